@@ -4,21 +4,20 @@
 //! cargo run --release -p retrieval -- FOLDER REQUESTS.tsv... [--misses]
 //! ```
 //!
-//! Each line of a requests file has a schema's name, a request, and the root fields that would
-//! serve it, separated by commas. `FOLDER` holds `NAME.graphql` for each schema.
+//! `FOLDER` holds `NAME.graphql` for each schema.
+
+mod labelled;
 
 use std::collections::BTreeMap;
-use std::error::Error;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use async_graphql::{EmptyMutation, EmptySubscription, SimpleObject};
 use graphql_mcp::__private::{SchemaFile, from_file};
 use graphql_mcp::Server;
-use graphql_mcp_planner::{Options, RootKind, RootOptions, Schema, plan};
 use serde_json::json;
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use self::labelled::{Request, Result};
 
 const USAGE: &str = "usage: retrieval FOLDER REQUESTS.tsv... [--misses]";
 /// A search is timed this often, and the median counts.
@@ -100,17 +99,14 @@ async fn score(
     show_misses: bool,
 ) -> Result<Score> {
     let mut score = Score::default();
-    for (line, number) in read(Path::new(file))?.lines().zip(1..) {
-        let [schema, request, labels] = line.split('\t').collect::<Vec<_>>()[..] else {
-            return Err(format!("{file}:{number}: expected three columns with tabs between").into());
-        };
-        if !apis.contains_key(schema) {
-            apis.insert(schema.into(), Api::load(&folder.join(format!("{schema}.graphql"))).await?);
+    for Request { schema, text, labels } in labelled::requests(file)? {
+        if !apis.contains_key(&schema) {
+            apis.insert(schema.clone(), Api::load(folder, &schema).await?);
         }
-        let api = apis.get_mut(schema).expect("it was just loaded");
-        let (found, time) = api.search(request).await?;
+        let api = apis.get_mut(&schema).expect("it was just loaded");
+        let (found, time) = api.search(&text).await?;
         api.searches.push(time);
-        let serves = |field: &String| labels.split(',').any(|label| label == field);
+        let serves = |field: &String| labels.contains(field);
         score.requests += 1;
         if !api.fields.values().any(serves) {
             score.without_tool += 1;
@@ -120,21 +116,17 @@ async fn score(
         score.first += usize::from(rank == Some(0));
         score.in_five += usize::from(rank.is_some_and(|rank| rank < 5));
         if show_misses && rank != Some(0) {
-            eprintln!("{schema}: {request}\n  wanted {labels}, found {}", found.join(" "));
+            eprintln!("{schema}: {text}\n  wanted {}, found {}", labels.join(" "), found.join(" "));
         }
     }
     Ok(score)
 }
 
 impl Api {
-    /// Publishes all three roots with no options.
-    async fn load(file: &Path) -> Result<Self> {
-        let kinds = [RootKind::Query, RootKind::Mutation, RootKind::Subscription];
-        let roots = kinds.map(|kind| RootOptions { kind: Some(kind), ..RootOptions::default() });
-        let options = Options { roots: roots.into(), ..Options::default() };
-        let planned = plan(&Schema::parse(&read(file)?)?, &options);
+    async fn load(folder: &Path, schema: &str) -> Result<Self> {
+        let planned = labelled::planned(folder, schema)?;
         let embedded = SchemaFile {
-            path: file.display().to_string().leak(),
+            path: schema.to_owned().leak(),
             fingerprint: 0,
             plan: serde_json::to_string(&planned.plan)?.leak(),
             footprint: serde_json::to_string(&planned.footprint)?.leak(),
@@ -170,8 +162,4 @@ impl Api {
         let names = hits.iter().filter_map(|hit| hit["name"].as_str().map(String::from));
         Ok((names.collect(), times[RUNS / 2]))
     }
-}
-
-fn read(file: &Path) -> Result<String> {
-    Ok(std::fs::read_to_string(file).map_err(|error| format!("{}: {error}", file.display()))?)
 }

@@ -78,6 +78,8 @@ pub struct ToolPlan {
     pub extra_keys: ExtraKeys,
     /// The main types that the tool returns, seen through wrappers. Search reads them.
     pub returns: Vec<String>,
+    /// Whether it returns a list or a page of them.
+    pub returns_list: bool,
     /// What the planner guessed or left out for this tool.
     pub guesses: Vec<Remark>,
 }

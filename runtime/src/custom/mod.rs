@@ -238,6 +238,7 @@ impl Tool {
             fields_argument: None,
             extra_keys: ExtraKeys::beside(|_| false),
             returns: Vec::new(),
+            returns_list: false,
             guesses: Vec::new(),
         };
         let types = Arc::new(Types { inputs, dialect: Dialect::Standard, budget: usize::MAX });

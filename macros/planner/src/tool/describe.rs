@@ -1,14 +1,14 @@
 //! What a tool says about itself.
 
 use crate::facts::Wrapper;
-use crate::schema::Field;
+use crate::schema::{Field, Kind};
 use crate::select::Selected;
 use crate::view::View;
 use crate::words::ID_FIELDS;
 use crate::{Inputs, Member, RootKind, Shape};
 
 /// How many returned types a plan names for one tool.
-pub(super) const MOST_RETURNS: usize = 8;
+const MOST_RETURNS: usize = 8;
 
 pub(super) const UPDATE_NOTE: &str = "\n\nOmit a field to keep its value; null may clear it.";
 
@@ -48,6 +48,25 @@ pub(super) fn signature<'s>(
     }
     let null = if field.ty.nullable && many.is_empty() { " or null" } else { "" };
     format!("{sentence}. {verb} {many}`{}`{null}.", ty.name)
+}
+
+/// The main types that these fields return. An interface brings its types, if it has few.
+pub(super) fn returned_types<'s>(view: &View<'s>, roots: &[&Selected<'s>]) -> Vec<String> {
+    let main = roots.iter().flat_map(|root| view.facts.returned(root.field).1);
+    let with_possible = main.flat_map(|ty| {
+        let possible = ty.possible.iter().filter(|_| ty.possible.len() < MOST_RETURNS);
+        std::iter::once(ty).chain(possible.map(|&id| &view.schema.types[id]))
+    });
+    let shown =
+        with_possible.filter(|ty| ty.kind != Kind::Builtin && !view.mask.covers_type(ty.id));
+    let mut names: Vec<_> = shown.map(|ty| ty.name.to_string()).take(MOST_RETURNS).collect();
+    names.dedup();
+    names
+}
+
+pub(super) fn returns_list<'s>(view: &View<'s>, field: &'s Field) -> bool {
+    let wrapper = view.facts.wrapper(view.schema.type_of(field));
+    field.is_list() || matches!(wrapper, Some(Wrapper::Page(_)))
 }
 
 /// The keys that lead to the id of the record that a write returns.

@@ -13,7 +13,7 @@ use crate::facts::Bar;
 use crate::json::output::{Content, Output};
 use crate::levels::Levels;
 use crate::planner::Planner;
-use crate::schema::{Field, Kind};
+use crate::schema::Field;
 use crate::select::Selection;
 use crate::view::View;
 use crate::*;
@@ -187,12 +187,6 @@ impl<'s> Planner<'s> {
             Content::Field { selected, .. } => vec![*selected],
             Content::Data(data) => data.flat().into_iter().map(|(_, selected)| selected).collect(),
         };
-        let returned = roots.iter().flat_map(|root| self.facts.returned(root.field).1);
-        let returned =
-            returned.filter(|ty| ty.kind != Kind::Builtin && !view.mask.covers_type(ty.id));
-        let mut returns: Vec<_> =
-            returned.map(|ty| ty.name.to_string()).take(describe::MOST_RETURNS).collect();
-        returns.dedup();
 
         let own_description = draft.options.and_then(|options| options.description.clone());
         let mut description = parts.description;
@@ -224,7 +218,8 @@ impl<'s> Planner<'s> {
             stream,
             fields_argument,
             extra_keys,
-            returns,
+            returns: describe::returned_types(view, &roots),
+            returns_list: roots.iter().any(|root| describe::returns_list(view, root.field)),
             guesses,
         });
         Ok(())

@@ -42,7 +42,7 @@ tables! {
         onboarding policy preferences private queued setting settings suggestion suggestions sync
         template token tokenization translate translation type types upsert";
     /// Words that open text to be written or looked for, rather than more of the request.
-    QUOTE_OPENINGS = "about called entitled named regarding saying says titled";
+    QUOTE_OPENINGS = "about called entitled named regarding saying titled";
     /// Fields that only wrap the records of a page.
     WRAPPERS = "data edges items node nodes results";
     /// Words whose ending is part of their meaning: `customer` is not a form of `custom`.
@@ -69,38 +69,80 @@ tables! {
     /// The second half of a phrasal verb, which may come after the object.
     PARTICLES = "again apart aside away back down into off on out over together up";
     /// What follows one of these is the setting of a request more than its subject.
-    PREPOSITIONS = "about across after as at because before by for from if in into of on once since
-        so that to under until when where which while who with without";
+    PREPOSITIONS = "about across after as at before by during for from in into of on onto since
+        through to under until via with without";
+    AUXILIARIES = "am are aren be been being can cannot could d get gets getting got had has have is
+        isn ll m must not re should t ve was wasn were will would";
+    SUBJECT_PRONOUNS = "he i she they we you";
+    /// Verbs that are seldom nouns, with their irregular forms.
+    PLAIN_ENGLISH_VERBS = "accept add affect allow appear apply arrive ask become began begin belong
+        bought bring broke broken brought built buy came choose come contain cost create deliver
+        depend done drawn exist expire fail fall feel fell find finish fit forgot found gave given
+        goes gone grew grown happen hear held include keep kept knew know land leave left live look
+        lost made make mean meet need offer owe own paid pay ran read receive require rose said sat
+        saw say see seem seen sell send sent show shown sit sold spend spent stand stay suggest take
+        taken think told took touch understand use went work write written wrote";
+    /// Nouns that end like a verb.
+    GERUND_NOUNS = "branding formatting heading landing mapping onboarding ordering packaging pricing
+        ranking rating reading shipping sorting spelling staging string thing tracking warning wording";
+    FILE_EXTENSIONS = "c cpp css go h html java js json jsx lock md py rb rs sh sql toml ts tsx txt xml
+        yaml yml";
+    DOMAIN_ENDINGS = "com dev io net org";
     /// Words that open a remark within a request: "the invitation I sent".
     ASIDE_OPENINGS = "because i if instead since unless until we when whenever which who without";
     /// Words that lead from the object of a command to where it goes or comes from.
     PLACES = "against from in into off on onto out to under";
-    DEFINITE = "her his its my our that the their these this those your";
     /// Words that turn an action into its opposite.
     NEGATIONS = "accidentally any_more anymore by_accident by_mistake do_not don_t no_longer stop
         undo";
     FIRST_PERSON = "mine my myself am_i do_i i_am";
 
-    ONE_MARKERS = "id its single specific that this";
-    MANY_MARKERS = "all any anything browse each every everyone everything latest list many multiple
-        recent several these those which";
+    /// Openings of a command not to do something.
+    NEGATING_OPENINGS = "do_not don_t never no_longer";
+    WISHING_VERBS = "like need needs want wants wish";
+    OBJECT_PRONOUNS = "her him it that them these this those";
+    /// Words that follow the noun of a phrase.
+    TRAILERS = "again available done due first last later left live next open private public ready
+        tomorrow yesterday";
+    /// Plurals that stand before a noun.
+    PLURAL_MODIFIERS = "comics kids news sales series settings sponsors sports";
+    /// Words beside the fillers that tell what kind of tool is wanted.
+    CUE_WORDS = "accidentally anymore current detail details different everyone exist existing extra
+        fresh gone last latest left list mistake multiple new next old other recent same several
+        single specific wrong";
     /// Words that ask for one write to many records.
     BATCH_MARKERS = "all at_once batch bulk dozen dozens every hundred hundreds in_one_go many mass
         multiple several these those";
     /// Words of the name of a tool that writes many records.
     BATCH_NAMES = "all batch bulk many";
     /// Words that ask for events as they happen.
-    STREAM_MARKERS = "as_it_happens as_soon_as as_they listen live_feed live_stream live_updates
-        monitor notified_when notify_me_when real_time realtime stream tail tell_me_when wait_for
-        wait_until watch_for";
+    STREAM_MARKERS = "as_it as_soon_as as_they hear_when heads_up hold_on keep_an_eye know_if
+        know_live know_once know_when know_whenever listen live_feed live_stream live_updates me_if
+        me_once me_when me_whenever monitor notified_when real_time realtime stream tail the_instant
+        the_minute the_second me_the_moment know_the_moment wait_for wait_till wait_until watch_for";
 
     /// The verbs in names that say no more than create, update or delete.
     CREATING_NAMES = "add adds create creates insert inserts new";
     UPDATING_NAMES = "change changes edit edits modify patch set sets update updates upsert";
     DELETING_NAMES = "delete deletes destroy remove removes";
-    /// Verbs in names that are seldom nouns, beside which `update` is one.
-    OTHER_VERB_NAMES = "accept activate approve archive cancel deactivate disable enable publish
-        reject restore unarchive";
+    /// Other verbs in names that are seldom nouns.
+    NAME_VERBS = "abort accept activate adjust analyze apply approve archive assign attach calculate
+        cancel claim clean clear clone close complete confirm connect convert copy deactivate decline
+        dequeue detach disable disconnect dismiss enable enqueue exclude execute follow fulfill
+        generate grant initialize install invite join leave link lock login logout manage mark merge
+        minimize move pin process promote publish reassign refresh register reject reopen reorder
+        replace reprioritize rerequest resend reset resolve respond restore retire retry revert
+        revoke rotate scan send share shift snooze start submit subscribe suspend transfer translate
+        trigger verify visit";
+    /// Verbs that reverse a write, beside those that open with `un`.
+    REVERSING_VERBS = "dequeue reactivate recover reinstate reopen restore revert revive";
+    /// Words of the name of a write that puts a thing into another or takes it out.
+    LINKING_NAMES = "add assign attach detach from link member membership relation remove to
+        unassign unlink";
+    /// Words of the name of a tool about the caller.
+    PERSONAL_NAMES = "account current me my self viewer";
+    /// Words that open the description of a tool that few should call.
+    DISCOURAGEMENTS = "alpha deprecated experimental internal legacy";
 
     READING_VERBS = "bring_up browse calculate check check_on compare count describe dig_out dig_up
         display download dump enumerate estimate explain explore fetch figure_out filter find
@@ -146,6 +188,24 @@ tables! {
         store support test track vote";
     /// Verbs of commands that may create or update.
     VAGUE_VERBS = "apply give have keep let make put raise record save set take turn use";
+}
+
+/// Whether the verb may mean no more than read, create, update or delete.
+pub(super) fn is_everyday_verb(verb: &str) -> bool {
+    let tables = [&READING_VERBS, &CREATING_VERBS, &UPDATING_VERBS, &DELETING_VERBS, &VAGUE_VERBS];
+    tables.iter().any(|table| table.has(verb))
+}
+
+/// Whether the verb means no more than that.
+pub(super) fn is_plain_verb(verb: &str) -> bool {
+    let plain = [&CREATING_NAMES, &UPDATING_NAMES, &DELETING_NAMES, &VAGUE_VERBS, &FILLERS];
+    ["list", "mark"].contains(&verb) || plain.iter().any(|table| table.has(verb))
+}
+
+pub(super) fn is_undoing(verb: &str) -> bool {
+    let is_prefixed =
+        verb.starts_with("un") && !verb.starts_with("uni") && !verb.starts_with("under");
+    is_prefixed && !["unread", "until", "unless"].contains(&verb) || REVERSING_VERBS.has(verb)
 }
 
 /// Forms that no stemmer finds, each with its plain form.

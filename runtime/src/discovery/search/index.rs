@@ -1,24 +1,60 @@
-//! Which tools have which terms, and how prominently.
+//! Which tools have which terms, and where.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use graphql_mcp_planner::{Inputs, Member, RootKind, Shape, ToolPlan};
+use graphql_mcp_planner::{Inputs, Member, Shape, ToolPlan};
 
 use super::grammar::*;
-use super::intent::{Action, is_undoing};
-use super::text::{is_plural, join, stem, words};
-use super::weights::*;
+use super::profile::{Part, Prior, Profile};
+use super::text::{join, stem, words};
+use super::weights::axis;
 
-/// Later words of a name count as words of its description.
-pub(super) const MOST_NAME_WORDS: usize = 12;
 /// How many input objects deep the members are read.
 const INPUT_DEPTH: usize = 2;
 const SHORTEST_ABBREVIATION: usize = 4;
 const MOST_COMPLETIONS: usize = 4;
 
 pub(super) type Term = usize;
+
+axis! {
+    /// Where a tool has a term, beside its name.
+    Place {
+        /// The first sentence of its description, or its title.
+        Summary,
+        Description,
+        Returned,
+        /// The name of an input that says which record is meant, such as `orderId`.
+        Key,
+        Required,
+        /// An argument, or a member of one.
+        Input,
+        /// A deeper member.
+        Nested,
+        InputDescription,
+        EnumValue,
+        Field,
+        NestedField,
+    }
+}
+
+pub(super) const PLACES: [Place; 11] = {
+    use Place::*;
+    [
+        Summary,
+        Description,
+        Returned,
+        Key,
+        Required,
+        Input,
+        Nested,
+        InputDescription,
+        EnumValue,
+        Field,
+        NestedField,
+    ]
+};
 
 #[derive(Default)]
 pub(crate) struct Index {
@@ -35,30 +71,23 @@ pub(crate) struct Index {
 /// A tool that has a term.
 pub(super) struct Posting {
     pub tool: usize,
-    pub weight: f32,
+    /// A bit for each [`Place`].
+    pub places: u16,
     /// The words of the tool's name that the term is, if any.
     pub in_name: Range<u8>,
 }
 
-/// A word of a tool's name.
-pub(super) struct NameWord {
-    /// How much it tells this tool from others. Zero if a request need not have it.
-    pub weight: f32,
-    pub is_sideline: bool,
-}
-
-/// What ranking knows of a tool beside its terms.
-pub(super) struct Profile {
-    /// The words of its name run together.
-    pub joined: String,
-    pub name: Vec<NameWord>,
-    /// The word of the name for what it acts on: `line` in `orderLineDelete`.
-    pub subject: Option<usize>,
-    pub action: Action,
-    /// Whether it may put a thing that exists into another, rather than create one.
-    pub adds: bool,
-    /// Whether it reads a list, or writes a batch.
-    pub many: bool,
+impl Posting {
+    /// How much the tool counts among those that have the term, for its rarity.
+    pub fn prominence(&self) -> f32 {
+        const PROMINENT: u16 =
+            (1 << (Place::Input as u16 + 1)) - 1 - (1 << Place::Description as u16);
+        match self.places & PROMINENT {
+            _ if !self.in_name.is_empty() => 1.0,
+            0 => 0.15,
+            _ => 0.5,
+        }
+    }
 }
 
 impl Index {
@@ -66,13 +95,49 @@ impl Index {
         let mut builder = Builder::default();
         let names: Vec<_> = tools.map(|(tool, inputs)| builder.add(tool, inputs)).collect();
         let mut index = builder.index;
-        for (position, name) in names.into_iter().enumerate() {
-            for (at, term) in name.into_iter().enumerate() {
-                let weight = term.map_or(0.0, |term| index.rarity(index.names_with[term] as f32));
-                index.tools[position].name[at].weight = weight;
+        index.compare_names(&names);
+        index
+    }
+
+    /// Completes each profile with what only the other tools can tell.
+    fn compare_names(&mut self, names: &[Vec<Term>]) {
+        let mut together = HashMap::<_, f32>::new();
+        let mut subjects = HashSet::new();
+        for (name, tool) in names.iter().zip(&self.tools) {
+            for (&one, word) in name.iter().zip(&tool.name) {
+                name.iter().for_each(|&other| *together.entry((one, other)).or_default() += 1.0);
+                if word.part == Part::Subject {
+                    subjects.insert(one);
+                }
             }
         }
-        index
+        for (position, name) in names.iter().enumerate() {
+            let (mut mentions, mut siblings) = (self.tools.len() as f32, self.tools.len() as f32);
+            for (at, &term) in name.iter().enumerate() {
+                let rarity = self.rarity(self.names_with[term] as f32);
+                let wide = self.rarity(self.postings[term].iter().map(Posting::prominence).sum());
+                let word = &mut self.tools[position].name[at];
+                word.wide_rarity = wide;
+                word.rarity = rarity;
+                let surprise = |&other| {
+                    ((together[&(other, other)] + 1.0) / together[&(term, other)]).ln().max(0.0)
+                };
+                word.surprise = name.iter().map(surprise).collect();
+                word.part = match word.part {
+                    Part::Verb | Part::PlainVerb | Part::Subject => word.part,
+                    _ if name[..at].contains(&term) => Part::Filler,
+                    Part::Modifier if subjects.contains(&term) => Part::Owner,
+                    part => part,
+                };
+                if !matches!(word.part, Part::Filler | Part::PlainVerb | Part::Verb) {
+                    mentions =
+                        mentions.min(self.postings[term].iter().map(Posting::prominence).sum());
+                    siblings = siblings.min(self.names_with[term] as f32);
+                }
+            }
+            let priors = [(Prior::Mentions, mentions.ln_1p()), (Prior::Siblings, siblings.ln_1p())];
+            self.tools[position].priors.extend(priors);
+        }
     }
 
     pub(super) fn term(&self, stem: &str) -> Option<Term> {
@@ -90,9 +155,10 @@ impl Index {
         later.take_while(move |word| word.starts_with(stem)).map(|word| self.terms[word])
     }
 
-    /// The inverse document frequency of something that `count` tools have.
+    /// The inverse document frequency of something that `count` tools have, from 0 to about 1.
     pub(super) fn rarity(&self, count: f32) -> f32 {
-        ((self.tools.len() as f32 + 2.0) / (count + 1.0)).ln()
+        let tools = self.tools.len() as f32 + 2.0;
+        (tools / (count + 1.0)).ln() / tools.ln()
     }
 }
 
@@ -105,41 +171,20 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    /// Returns the terms of the name, with `None` for each word that a request need not have.
-    fn add(&mut self, tool: &'a ToolPlan, inputs: &'a Inputs) -> Vec<Option<Term>> {
+    /// Returns the terms of the name.
+    fn add(&mut self, tool: &'a ToolPlan, inputs: &'a Inputs) -> Vec<Term> {
         let mut name = words(&tool.name);
-        let joined = name.concat();
-        name.truncate(MOST_NAME_WORDS);
-        let (action, verb) = action(tool, &name);
-        let many = match action {
-            Action::Read | Action::Stream => reads_many(tool, &name),
-            _ => name.iter().any(|word| BATCH_NAMES.has(word)),
-        };
-        let optional = |at: usize| {
-            NAME_FILLERS.has(&name[at])
-                || many && BATCH_NAMES.has(&name[at])
-                || verb == Some(at)
-                || at == 0 && name[at] == "list"
-        };
-        let phrase = name.iter().take_while(|word| !PREPOSITIONS.has(word)).count();
-        self.index.tools.push(Profile {
-            joined,
-            name: name
-                .iter()
-                .map(|word| NameWord { weight: 0.0, is_sideline: SIDELINES.has(word) })
-                .collect(),
-            subject: (0..phrase).rfind(|&at| !optional(at)),
-            adds: verb.is_some_and(|at| name[at] == "add"),
-            action,
-            many,
-        });
+        let profile = Profile::new(tool, &name);
+        let is_cut = name.len() > profile.name.len();
+        name.truncate(profile.name.len());
+        self.index.tools.push(profile);
 
         let mut terms = Vec::new();
         for (word, at) in name.iter().zip(0..) {
             let (term, stem) = self.word(word);
             self.note_in_name(term, at..at + 1);
             self.index.name_stems.insert(stem.to_string());
-            terms.push((!optional(at.into())).then_some(term));
+            terms.push(term);
         }
         for (pair, at) in name.windows(2).zip(0..) {
             let term = self.pair(pair);
@@ -147,97 +192,121 @@ impl<'a> Builder<'a> {
         }
 
         let line = tool.description.lines().next().unwrap_or_default();
-        let summary = line.split(". ").next().unwrap_or_default();
-        let length = summary.split_whitespace().count() as f32;
-        self.note_phrase(summary, SUMMARY / (1.0 + SUMMARY_WORD * length));
-        self.note_prose(&tool.description, DESCRIPTION);
-        self.note_prose(&tool.name, DESCRIPTION);
-        for title in tool.title.iter().chain(&tool.path) {
-            self.note_phrase(title, TITLE);
+        let (summary, _) = line.split_once(". ").unwrap_or((line, ""));
+        self.note_phrase(summary, Place::Summary);
+        self.note_prose(&tool.description[summary.len()..], Place::Description);
+        if is_cut {
+            self.note_prose(&tool.name, Place::Description);
+        }
+        for title in tool.title.iter().chain(tool.path.iter().filter(|key| **key != tool.name)) {
+            self.note_phrase(title, Place::Summary);
         }
         for returned in &tool.returns {
-            self.note_phrase(returned, RETURNED_TYPE);
+            self.note_phrase(returned, Place::Returned);
         }
-        let (input, field) = if tool.hints.read_only {
-            (READ_INPUT, READ_FIELD)
-        } else {
-            (WRITE_INPUT, WRITE_FIELD)
-        };
-        self.note_inputs(tool, inputs, input);
-        self.note_selection(tool, field);
+        let (offered, required) = self.note_inputs(tool, inputs);
+        let fields = self.note_selection(tool);
+        let is_discouraged = words(summary).first().is_some_and(|word| DISCOURAGEMENTS.has(word));
+        self.index.tools.last_mut().expect("it was just pushed").priors.extend([
+            (Prior::Inputs, offered.ln_1p()),
+            (Prior::RequiredInputs, required.ln_1p()),
+            (Prior::Fields, fields.ln_1p()),
+            (Prior::Discouraged, is_discouraged.into()),
+        ]);
         terms
     }
 
-    fn note_inputs(&mut self, tool: &'a ToolPlan, inputs: &'a Inputs, mut weight: f32) {
-        let mut members: Vec<&Member> = tool.arguments.iter().collect();
+    /// Returns how many inputs it offers near the top, and how many of them it requires.
+    fn note_inputs(&mut self, tool: &'a ToolPlan, inputs: &'a Inputs) -> (f32, f32) {
+        let mut members: Vec<(&Member, bool)> =
+            tool.arguments.iter().map(|one| (one, true)).collect();
         let mut seen = HashSet::new();
+        let (mut offered, mut required) = (0.0, 0.0);
         for depth in 0..=INPUT_DEPTH {
-            for member in std::mem::take(&mut members) {
-                self.note_phrase(&member.name, weight);
-                if let Some(description) = member.description.as_ref().filter(|_| depth < 2) {
-                    self.note_prose(description, weight * INPUT_DESCRIPTION);
+            for (member, is_needed) in std::mem::take(&mut members) {
+                let is_required = is_needed && member.is_required();
+                let shape = member.ty.shape.innermost();
+                // The members of `input` or `filter` are as good as arguments.
+                let place = match depth {
+                    INPUT_DEPTH => Place::Nested,
+                    _ if is_required && is_key(member) => Place::Key,
+                    _ if is_required => Place::Required,
+                    _ => Place::Input,
+                };
+                self.note_phrase(&member.name, place);
+                if place != Place::Nested {
+                    offered += 1.0;
+                    required += f32::from(is_required && !matches!(shape, Shape::Object(_)));
+                    self.note_prose(
+                        member.description.as_deref().unwrap_or_default(),
+                        Place::InputDescription,
+                    );
                 }
-                match *member.ty.shape.innermost() {
+                match *shape {
                     Shape::Enum(at) => {
                         for value in &inputs.enums[at].values {
-                            self.note_phrase(&value.name, weight * NESTED);
+                            self.note_phrase(&value.name, Place::EnumValue);
                         }
                     }
                     Shape::Object(at) if depth < INPUT_DEPTH && seen.insert(at) => {
-                        members.extend(
-                            inputs.objects[at]
-                                .members
-                                .iter()
-                                .filter(|member| tool.offers(Some(at), member)),
-                        );
+                        let inner = inputs.objects[at].members.iter();
+                        let inner = inner.filter(|member| tool.offers(Some(at), member));
+                        members.extend(inner.map(|member| (member, is_required)));
                     }
                     _ => {}
                 }
             }
-            // The members of `input` or `filter` are as good as arguments.
-            weight *= if depth == 0 { 1.0 } else { NESTED * NESTED };
         }
+        (offered, required)
     }
 
-    /// A field counts for less the deeper it is, not counting the wrappers of a page.
-    fn note_selection(&mut self, tool: &'a ToolPlan, weight: f32) {
-        let (mut weights, mut last) = (vec![weight], "");
+    /// Returns how many fields the tool's records have, not counting the wrappers of a page.
+    fn note_selection(&mut self, tool: &'a ToolPlan) -> f32 {
+        let (mut places, mut last, mut fields) = (vec![Place::Field], "", 0.0);
         for token in tool.operation.split_ascii_whitespace() {
-            let weight = weights[weights.len() - 1];
+            let place = places[places.len() - 1];
             match token {
-                "{" if weights.len() <= tool.path.len() + 1 || WRAPPERS.has(last) => {
-                    weights.push(weight)
+                "{" if places.len() <= tool.path.len() + 1 || WRAPPERS.has(last) => {
+                    places.push(place)
                 }
-                "{" => weights.push(weight * NESTED),
-                "}" if weights.len() > 1 => drop(weights.pop()),
+                "{" => places.push(Place::NestedField),
+                "}" if places.len() > 1 => drop(places.pop()),
                 _ if token.chars().all(|c| c.is_alphanumeric() || c == '_') => {
-                    self.note_phrase(token, weight)
+                    self.note_phrase(token, place);
+                    fields += f32::from(place == Place::Field);
+                }
+                // A field with arguments.
+                _ if places.len() > 2 => {
+                    if let Some((field, _)) = token.split_once('(') {
+                        self.note_phrase(field, place);
+                    }
                 }
                 _ => {}
             }
             last = token;
         }
+        fields
     }
 
     fn note_in_name(&mut self, term: Term, in_name: Range<u8>) {
         let tool = self.index.tools.len() - 1;
         let postings = &mut self.index.postings[term];
         if postings.last().is_none_or(|last| last.tool != tool) {
-            postings.push(Posting { tool, weight: 1.0, in_name });
+            postings.push(Posting { tool, places: 0, in_name });
             self.index.names_with[term] += 1;
         }
     }
 
     /// Notes the words of a short text, and its pairs of words.
-    fn note_phrase(&mut self, text: &'a str, weight: f32) {
-        self.note(text, weight, true);
+    fn note_phrase(&mut self, text: &'a str, place: Place) {
+        self.note(text, place, true);
     }
 
-    fn note_prose(&mut self, text: &'a str, weight: f32) {
-        self.note(text, weight, false);
+    fn note_prose(&mut self, text: &'a str, place: Place) {
+        self.note(text, place, false);
     }
 
-    fn note(&mut self, text: &'a str, weight: f32, with_pairs: bool) {
+    fn note(&mut self, text: &'a str, place: Place, with_pairs: bool) {
         let terms = self.known_texts.get(text).cloned().unwrap_or_else(|| {
             let words = words(text);
             let telling = words.iter().filter(|word| !FILLERS.has(word));
@@ -248,11 +317,11 @@ impl<'a> Builder<'a> {
             }
             self.known_texts.entry(text).or_insert(terms.into()).clone()
         });
-        let tool = self.index.tools.len() - 1;
+        let (tool, places) = (self.index.tools.len() - 1, 1 << place as u16);
         for &term in &*terms {
             match self.index.postings[term].last_mut().filter(|last| last.tool == tool) {
-                Some(last) => last.weight = last.weight.max(weight),
-                None => self.index.postings[term].push(Posting { tool, weight, in_name: 0..0 }),
+                Some(last) => last.places |= places,
+                None => self.index.postings[term].push(Posting { tool, places, in_name: 0..0 }),
             }
         }
     }
@@ -280,33 +349,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// What a tool does, and the word of its name that says no more than that.
-fn action(tool: &ToolPlan, name: &[String]) -> (Action, Option<usize>) {
-    if tool.hints.read_only {
-        let streams = tool.kind == RootKind::Subscription;
-        return (if streams { Action::Stream } else { Action::Read }, None);
-    }
-    let plain = |word: &str| match word {
-        _ if CREATING_NAMES.has(word) => Some(Action::Create),
-        _ if UPDATING_NAMES.has(word) => Some(Action::Update),
-        _ if DELETING_NAMES.has(word) => Some(Action::Delete),
-        _ => OTHER_VERB_NAMES.has(word).then_some(Action::OtherWrite),
-    };
-    let verbs = name.iter().enumerate().filter_map(|(at, word)| Some((plain(word)?, at)));
-    // `update` is a noun in `statusUpdateCreate`, but not in `updateAutoDelete`.
-    match verbs.min_by_key(|&(action, at)| at > 0 && action == Action::Update) {
-        Some((Action::OtherWrite, _)) | None => {
-            let undoes = name.iter().any(|word| is_undoing(word));
-            (if undoes { Action::Undo } else { Action::OtherWrite }, None)
-        }
-        Some((action, at)) => (action, Some(at)),
-    }
-}
-
-fn reads_many(tool: &ToolPlan, name: &[String]) -> bool {
-    let subject = name.split(|word| PREPOSITIONS.has(word)).next().unwrap_or_default();
-    let is_paged = |items: &Vec<String>| items.len() <= 2;
-    tool.paging.iter().filter_map(|paging| paging.items.as_ref()).any(is_paged)
-        || subject.last().is_some_and(|word| is_plural(word)) && subject.len() == name.len()
-        || name.first().is_some_and(|word| ["all", "list", "search"].contains(&word.as_str()))
+fn is_key(member: &Member) -> bool {
+    matches!(member.ty.shape.innermost(), Shape::Id)
+        || ["Id", "Ids", "_id", "_ids"].iter().any(|end| member.name.ends_with(end))
 }

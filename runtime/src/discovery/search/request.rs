@@ -1,250 +1,264 @@
-//! Reads a request: what it wants done, and the things that it speaks of.
+//! The things that a request speaks of, and the terms that may stand for them.
 
+use super::cues::cues;
 use super::grammar::*;
 use super::index::{Index, Term};
-use super::intent::{Intent, Word, is_everyday_verb};
-use super::text::{self, join, opposite, stem};
+use super::sentence::{Determiner, Mood, Role, Sentence, Word};
+use super::text::{is_plural, join, opposite, stem};
 use super::thesaurus;
-use super::weights::*;
+use super::weights::axis;
 
-/// A request is read only this far, which bounds the time of a search.
-const MOST_CHARS: usize = 600;
-const MOST_WORDS: usize = 40;
+/// The most words in a phrase of the thesaurus.
+const LONGEST_PHRASE: usize = 4;
 
-pub(super) struct Request {
-    pub intent: Intent,
-    pub concepts: Vec<Concept>,
+axis! {
+    /// How a word of a request leads to a term.
+    Link {
+        Same,
+        Synonym,
+        Related,
+        Sibling,
+        /// From the word that APIs use to one that people use.
+        Backward,
+        /// From the verb of a command.
+        VerbSynonym,
+        VerbBackward,
+        /// From a verb that is not that of a command.
+        VerbElsewhere,
+        /// From the verb of a command, taken as a noun.
+        VerbAsNoun,
+        /// From "stop following" to `unfollow`.
+        Opposite,
+        /// From "unpin" to `pin`, and from "rescan" to `scan`.
+        Root,
+        Abbreviation,
+    }
+}
+
+pub(crate) struct Request {
+    pub(super) concepts: Vec<Concept>,
+    pub cues: Vec<String>,
     /// All its words run together, to compare with a name.
-    pub joined: String,
+    pub(super) joined: String,
 }
 
 /// One thing that a request speaks of.
-#[derive(Default)]
 pub(super) struct Concept {
-    /// The terms that may stand for it, each with how surely.
-    pub terms: Vec<(Term, f32)>,
-    pub weight: f32,
-    pub is_verb: bool,
-    /// Whether it is what the command acts on, or the question asks for.
-    pub is_object: bool,
-    /// Whether it follows a word such as "this".
-    pub exists: bool,
-    /// From -1 for surely one to 1 for many.
-    pub number: f32,
+    pub leads: Vec<Lead>,
+    pub role: Role,
+    pub determiner: Determiner,
+    pub is_plural: bool,
+    pub is_capitalized: bool,
+    pub rarity: f32,
+    /// Its rarity among names alone.
+    pub name_rarity: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Lead {
+    pub term: Term,
+    pub link: Link,
+    /// Whether the tools' names have the word itself.
+    pub is_shadowed: bool,
+    /// Whether it comes from one word of a phrase that means something else as a whole.
+    pub is_half: bool,
 }
 
 impl Request {
-    /// `None` if the query has no words.
-    pub fn read(query: &str, index: &Index) -> Option<Self> {
-        let words = split(query);
-        if words.is_empty() {
-            return None;
+    pub fn read(query: &str, index: &Index) -> Self {
+        let sentence = Sentence::parse(query);
+        let words = &sentence.words;
+        let undoes = sentence.mentions(&NEGATIONS)
+            || sentence.clauses.iter().any(|clause| DELETING_VERBS.has(&clause.verb));
+        let mut concepts: Vec<_> =
+            words.iter().map(|word| Concept::of(word, undoes, index)).collect();
+        add_phrasal_verbs(&sentence, &mut concepts, index);
+        add_phrases(words, &mut concepts, index);
+        if sentence.mentions(&FIRST_PERSON) {
+            concepts.push(Concept::implied("myself", Role::Speaker, index));
         }
-        let intent = Intent::of(&words);
-        let mut concepts = single_words(&words, &intent, index);
-        mark_objects(&words, &intent, &mut concepts);
-        add_phrasal_verbs(&words, &mut concepts, index);
-        add_pairs(&words, &mut concepts, index);
-        if intent.about_speaker {
-            concepts.push(Concept::implied("myself", SPEAKER, index));
+        let places = sentence.clauses.iter().any(|clause| {
+            let words = &words[clause.words.clone()];
+            clause.mood == Mood::Command
+                && PLACING_VERBS.has(&words[0].text)
+                && words.iter().any(|word| word.role == Some(Role::Target))
+        });
+        if places {
+            concepts.push(Concept::implied("contents", Role::Contents, index));
         }
-        if intent.moves_contents {
-            concepts
-                .push(Concept { is_object: true, ..Concept::implied("contents", CONTENTS, index) });
-        }
-        concepts.retain(|concept| !concept.terms.is_empty());
-        Some(Self { intent, concepts, joined: words.into_iter().map(|word| word.text).collect() })
-    }
-}
-
-/// One concept for each word. Those of fillers have no terms.
-fn single_words(words: &[Word], intent: &Intent, index: &Index) -> Vec<Concept> {
-    let (mut emphasis, mut exists, mut is_aside) = (1.0, false, false);
-    let mut is_quoted = false;
-    let concept = |(at, word): (usize, &Word)| {
-        let text = word.text.as_str();
-        let verb = intent.verbs.iter().find(|verb| verb.at == at);
-        if verb.is_some() || word.opens_clause {
-            (emphasis, exists, is_quoted) = (1.0, false, false);
-            is_aside = at > 0 && verb.is_none();
-        } else if PREPOSITIONS.has(text) {
-            emphasis = AFTER_PREPOSITION;
-        }
-        is_aside |= at > 2 && ASIDE_OPENINGS.has(text);
-        is_quoted |= at > 1 && QUOTE_OPENINGS.has(text)
-            || at > 2 && text == "that" && !FILLERS.has(&words[at - 1].text);
-        let weight = match verb {
-            _ if text == "new" => PLAIN_VERB,
-            None if QUESTION_OPENINGS.has(text) => QUESTION_WORD,
-            Some(verb) if verb.is_phrasal => EVERYDAY_VERB,
-            Some(_) if is_plain_verb(text) => PLAIN_VERB,
-            Some(_) if is_everyday_verb(text) => EVERYDAY_VERB,
-            _ if is_quoted => emphasis * QUOTED,
-            _ => emphasis * if is_aside { ASIDE } else { 1.0 },
+        let is_noun = |role| {
+            matches!(role, Role::Object | Role::ObjectModifier | Role::Quoted | Role::Adjunct)
         };
-        let singular = if exists { -1.0 } else { -BARE_SINGULAR };
-        let number = if text::is_plural(text) { 1.0 } else { singular };
-        let is_verb = verb.is_some();
-        let mut concept = Concept { weight, exists, number, is_verb, ..Concept::default() };
-        if FILLERS.has(text) {
-            exists = DEFINITE.has(text);
+        let is_unknown = |(word, concept): (&Word, &Concept)| {
+            word.role.is_some_and(is_noun) && !word.is_number() && concept.leads.is_empty()
+        };
+        if words.iter().zip(&concepts).any(is_unknown) {
+            let mut search = Concept::new(Role::Unknown);
+            search
+                .lead(["search", "filter"].iter().filter_map(|word| index.term(word)), Link::Same);
+            concepts.push(search);
         }
-        // In "stop following", the second word says what to do.
-        let negates = NEGATIONS.has(text)
-            && words[at + 1..].iter().take(2).any(|next| next.text.ends_with("ing"));
-        if !negates && (!FILLERS.has(text) || concept.is_verb) {
-            concept.add_word(word, intent.negated, index);
-        }
-        concept
-    };
-    words.iter().enumerate().map(concept).collect()
-}
-
-/// The object is the first run of telling words after a verb, or else in the request.
-fn mark_objects(words: &[Word], intent: &Intent, concepts: &mut [Concept]) {
-    let mut mark_from = |start: usize| {
-        let rest = words.iter().zip(&mut *concepts).skip(start);
-        let run = rest
-            .take_while(|(word, _)| start == 0 || !word.opens_clause && !PLACES.has(&word.text))
-            .skip_while(|(word, _)| FILLERS.has(&word.text) || QUESTION_OPENINGS.has(&word.text))
-            .take_while(|(word, _)| !FILLERS.has(&word.text));
-        run.map(|(_, concept)| concept.is_object = true).count()
-    };
-    // The "it" of "I opened an order, cancel it" is the first thing named.
-    if intent.verbs.iter().map(|verb| mark_from(verb.at + 1)).sum::<usize>() == 0 {
-        mark_from(0);
-    }
-    // "Label it" makes a label.
-    for verb in intent.verbs.iter().filter(|verb| !is_everyday_verb(&words[verb.at].text)) {
-        concepts[verb.at].is_object = true;
+        concepts.retain(|concept| !concept.leads.is_empty());
+        concepts.iter_mut().for_each(|concept| concept.count(index));
+        let joined = words.iter().map(|word| word.text.as_str()).collect();
+        Self { concepts, cues: cues(&sentence), joined }
     }
 }
 
 /// Finds "turn off" in "turn the alarm off".
-fn add_phrasal_verbs(words: &[Word], concepts: &mut [Concept], index: &Index) {
-    for (particle, word) in words.iter().enumerate().filter(|(_, word)| PARTICLES.has(&word.text)) {
-        let clause = words[..particle].iter().rposition(|word| word.opens_clause).unwrap_or(0);
-        let mut verbs = (clause..particle).rev().map(|at| (at, join(&words[at].stem, &word.stem)));
-        if let Some((at, term)) = verbs.find(|(_, term)| !thesaurus::as_verb(term).is_empty()) {
-            concepts[at].scale(SHADOWED);
-            concepts[at].add(&term, index);
-            concepts[particle].terms.clear();
+fn add_phrasal_verbs(sentence: &Sentence, concepts: &mut [Concept], index: &Index) {
+    let words = &sentence.words;
+    for clause in &sentence.clauses {
+        for particle in clause.words.clone().filter(|&at| PARTICLES.has(&words[at].text)) {
+            let mut verbs = (clause.words.start..particle)
+                .rev()
+                .map(|at| (at, join(&words[at].stem, &words[particle].stem)));
+            if let Some((at, term)) = verbs.find(|(_, term)| !thesaurus::as_verb(term).is_empty()) {
+                concepts[at].halve();
+                concepts[at].add(&term, index);
+                concepts[particle].leads.clear();
+            }
         }
     }
 }
 
-/// Two words side by side may be one term, which then stands for both.
-fn add_pairs(words: &[Word], concepts: &mut Vec<Concept>, index: &Index) {
-    for (at, pair) in words.windows(2).enumerate() {
-        let term = join(&pair[0].stem, &pair[1].stem);
-        let mut both = Concept { is_verb: concepts[at].is_verb, ..Concept::default() };
-        both.add(&term, index);
-        let telling = [0, 1].map(|half| !FILLERS.has(&pair[half].text));
-        for half in (0..2).filter(|&half| telling[half] || half == 0 && !telling[1]) {
-            if !thesaurus::as_noun(&term).is_empty() {
-                concepts[at + half].scale(HALF_OF_PHRASE);
+/// Words side by side may be one term, which then stands for each of them.
+fn add_phrases(words: &[Word], concepts: &mut Vec<Concept>, index: &Index) {
+    for (start, first) in words.iter().enumerate() {
+        let mut term = first.stem.clone();
+        for end in (start + 1..words.len()).take(LONGEST_PHRASE - 1) {
+            term = join(&term, &words[end].stem);
+            let telling: Vec<_> = (start..=end).filter(|&at| words[at].role.is_some()).collect();
+            let mut whole = Concept::new(concepts[*telling.first().unwrap_or(&start)].role);
+            whole.add(&term, index);
+            if whole.leads.is_empty() {
+                continue;
             }
-            concepts[at + half].terms.extend(&both.terms);
-        }
-        if let Some(term) = index.term(&term).filter(|_| telling == [true, true]) {
-            concepts.push(Concept {
-                terms: vec![(term, 1.0)],
-                weight: WORD_PAIR,
-                ..Concept::default()
-            });
+            let is_idiom = thesaurus::as_noun(&term).iter().any(|(_, link)| *link == Link::Synonym);
+            for &at in telling.iter().chain(telling.is_empty().then_some(&start)) {
+                if is_idiom {
+                    concepts[at].halve();
+                }
+                concepts[at].leads.extend(&whole.leads);
+            }
+            if telling.len() > 1 {
+                let mut together = Concept::new(Role::Pair);
+                together.lead(index.term(&term), Link::Same);
+                concepts.push(together);
+            }
         }
     }
 }
 
 impl Concept {
-    /// Something that the request's grammar implies.
-    fn implied(word: &str, sureness: f32, index: &Index) -> Self {
-        let leads = thesaurus::as_noun(&stem(word)).iter();
-        let terms =
-            leads.filter_map(|(to, link)| Some((index.term(to)?, link.sureness() * sureness)));
-        Self { terms: terms.collect(), weight: 1.0, ..Self::default() }
+    fn new(role: Role) -> Self {
+        Self {
+            leads: Vec::new(),
+            role,
+            determiner: Determiner::None,
+            is_plural: false,
+            is_capitalized: false,
+            rarity: 0.0,
+            name_rarity: 0.0,
+        }
     }
 
-    fn scale(&mut self, share: f32) {
-        self.terms.iter_mut().for_each(|(_, sureness)| *sureness *= share);
-    }
-
-    fn add_word(&mut self, word: &Word, negated: bool, index: &Index) {
+    fn of(word: &Word, undoes: bool, index: &Index) -> Self {
+        let mut concept = Self {
+            determiner: word.determiner,
+            is_plural: is_plural(&word.text),
+            is_capitalized: word.is_capitalized,
+            ..Self::new(word.role.unwrap_or(Role::Hint))
+        };
         let term = word.stem.as_str();
-        self.add(term, index);
-        if negated && !self.is_verb {
-            // "Stop following" is `unfollow`.
-            let verbs = thesaurus::as_verb(term)
-                .iter()
-                .map(|(verb, link)| (verb.as_str(), link.sureness()));
-            let known = |(verb, sure)| Some((index.term(&opposite(verb))?, sure));
-            let opposites: Vec<_> = verbs.chain([(term, 1.0)]).filter_map(known).collect();
-            if !opposites.is_empty() {
-                self.scale(SHADOWED);
-                self.terms.extend(opposites);
-                self.is_verb = true;
+        if word.role.is_none() {
+            let hints = thesaurus::as_noun(term).iter().filter(|(_, link)| *link == Link::Related);
+            concept.lead(hints.filter_map(|(to, _)| index.term(to)), Link::Related);
+            return concept;
+        }
+        concept.add(term, index);
+        if undoes {
+            let verbs = thesaurus::as_verb(term).iter().filter(|(_, link)| *link != Link::Backward);
+            let verbs = verbs.map(|(verb, _)| verb.as_str()).chain([term]);
+            let opposites: Vec<_> = verbs.filter_map(|verb| index.term(&opposite(verb))).collect();
+            let is_the_undoing = DELETING_VERBS.has(&word.text) || NEGATIONS.has(&word.text);
+            if !opposites.is_empty() && !is_the_undoing {
+                concept.halve();
+                concept.lead(opposites, Link::Opposite);
             }
         }
         if !index.term(term).is_some_and(|own| index.is_in_a_name(own)) {
-            // "Unpin" is to remove a pin, and "rescan" is to scan.
             let root = ["un", "re"].iter().find_map(|prefix| term.strip_prefix(prefix));
-            let root = root.filter(|root| root.len() > 2).and_then(|root| index.term(root));
-            let guesses = root.into_iter().chain(index.completions(term));
-            self.terms.extend(guesses.map(|term| (term, ABBREVIATION)));
+            concept.lead(
+                root.filter(|root| root.len() > 2).and_then(|root| index.term(root)),
+                Link::Root,
+            );
+            concept.lead(index.completions(term), Link::Abbreviation);
         }
+        concept
+    }
+
+    /// Something that the request's grammar implies.
+    fn implied(word: &str, role: Role, index: &Index) -> Self {
+        let mut concept = Self::new(role);
+        let leads = thesaurus::as_noun(&stem(word)).iter();
+        concept.lead(leads.filter_map(|(to, _)| index.term(to)), Link::Synonym);
+        concept
+    }
+
+    pub fn is_verb(&self) -> bool {
+        matches!(self.role, Role::Verb | Role::EverydayVerb | Role::PlainVerb)
+    }
+
+    fn lead(&mut self, terms: impl IntoIterator<Item = Term>, link: Link) {
+        let lead = |term| Lead { term, link, is_shadowed: false, is_half: false };
+        self.leads.extend(terms.into_iter().map(lead));
+    }
+
+    fn halve(&mut self) {
+        self.leads.iter_mut().for_each(|lead| lead.is_half = true);
     }
 
     /// Adds a term and what it may stand for.
     fn add(&mut self, term: &str, index: &Index) {
         let own = index.term(term);
-        self.terms.extend(own.map(|own| (own, 1.0)));
-        let share = if own.is_some_and(|own| index.is_in_a_name(own)) { SHADOWED } else { 1.0 };
-        let verb_share = if self.is_verb { 1.0 } else { VERB_ELSEWHERE };
-        for (leads, share) in
-            [(thesaurus::as_noun(term), share), (thesaurus::as_verb(term), share * verb_share)]
-        {
-            let known = leads
-                .iter()
-                .filter_map(|(to, link)| Some((index.term(to)?, link.sureness() * share)));
-            self.terms.extend(known);
+        self.lead(own, Link::Same);
+        let is_shadowed = own.is_some_and(|own| index.is_in_a_name(own));
+        let is_verb = self.is_verb() || self.role == Role::Predicate;
+        let nouns = thesaurus::as_noun(term).iter().map(|(to, link)| match link {
+            Link::Synonym if is_verb => (to, Link::VerbAsNoun),
+            _ => (to, *link),
+        });
+        let verbs = thesaurus::as_verb(term).iter().filter_map(|(to, link)| match link {
+            Link::Backward => is_verb.then_some((to, Link::VerbBackward)),
+            _ => Some((to, if is_verb { Link::VerbSynonym } else { Link::VerbElsewhere })),
+        });
+        for (to, link) in nouns.chain(verbs) {
+            self.leads.extend(index.term(to).map(|term| Lead {
+                term,
+                link,
+                is_shadowed,
+                is_half: false,
+            }));
         }
     }
-}
 
-/// Whether the intent says all that this verb does.
-fn is_plain_verb(verb: &str) -> bool {
-    let plain = [&CREATING_NAMES, &UPDATING_NAMES, &DELETING_NAMES, &VAGUE_VERBS, &FILLERS];
-    ["list", "mark"].contains(&verb) || plain.iter().any(|table| table.has(verb))
-}
-
-fn split(query: &str) -> Vec<Word> {
-    let query: String = query.chars().take(MOST_CHARS).collect();
-    let (mut words, mut opens_clause) = (Vec::new(), true);
-    for piece in query.split_whitespace() {
-        let texts =
-            kind_of_value(piece).map_or_else(|| text::words(piece), |kind| vec![kind.into()]);
-        for text in texts.into_iter().take(MOST_WORDS - words.len()) {
-            let opens_clause = std::mem::take(&mut opens_clause) || CLAUSE_OPENINGS.has(&text);
-            words.push(Word { opens_clause, stem: stem(&text), text });
+    /// Works out how rare it is, from all the terms that stand for it.
+    fn count(&mut self, index: &Index) {
+        let mut shares = vec![[0.0_f32; 2]; index.tools.len()];
+        for lead in &self.leads {
+            let sureness = match lead.link {
+                Link::Same => 1.0,
+                Link::Synonym | Link::VerbSynonym | Link::Opposite => 0.7,
+                _ => 0.4,
+            };
+            for posting in &index.postings[lead.term] {
+                let [anywhere, in_name] = &mut shares[posting.tool];
+                *anywhere = anywhere.max(sureness * posting.prominence());
+                *in_name = in_name.max(if posting.in_name.is_empty() { 0.0 } else { sureness });
+            }
         }
-        opens_clause |= piece.ends_with(['.', ',', ';', ':', '?', '!']);
-    }
-    words
-}
-
-/// A word for a value whose form shows what it is.
-fn kind_of_value(piece: &str) -> Option<&'static str> {
-    let piece = piece.trim_end_matches(|c: char| c != '%' && c.is_ascii_punctuation());
-    let is_key = |(team, number): (&str, &str)| {
-        team.chars().all(|c| c.is_ascii_uppercase()) && number.parse::<u32>().is_ok()
-    };
-    match piece {
-        _ if piece.contains("://") => Some("url"),
-        _ if piece.starts_with('@') => Some("user"),
-        _ if piece.contains('@') => Some("email"),
-        _ if piece.ends_with('%') => Some("percent"),
-        _ if piece.starts_with(['$', '€', '£']) => Some("amount"),
-        _ if piece.split_once('-').is_some_and(is_key) => Some("ticket"),
-        _ => None,
+        let rarity = |at: usize| index.rarity(shares.iter().map(|share| share[at]).sum());
+        (self.rarity, self.name_rarity) = (rarity(0), rarity(1));
     }
 }

@@ -1,133 +1,273 @@
-//! Weighs what one tool has in common with a request.
+//! Weighs what each tool has in common with a request.
 
 use std::ops::Range;
 
-use super::index::{MOST_NAME_WORDS, Posting, Profile};
-use super::intent::{Action, Intent};
-use super::request::Concept;
+use super::index::{Index, PLACES, Posting};
+use super::profile::{MOST_NAME_WORDS, Part, Profile};
+use super::request::{Concept, Lead, Request};
+use super::sentence::Role;
 use super::weights::*;
 
 /// What a tool has of one concept.
-#[derive(Clone, Default)]
-pub(super) struct Evidence {
-    /// That of its best term.
-    pub strength: f32,
+#[derive(Clone)]
+struct Evidence<N> {
+    /// The strengths of its two best terms.
+    best: N,
+    second: N,
+    term: usize,
     /// The words of its name that the best term is, if any.
     in_name: Range<u8>,
-    /// The strengths of all its terms together.
-    total: f32,
-}
-
-impl Evidence {
-    pub fn add(&mut self, concept: &Concept, sureness: f32, posting: &Posting) {
-        let mut strength = sureness * posting.weight;
-        if posting.in_name.is_empty() {
-            strength *= if concept.is_verb { VERB_OUTSIDE_NAME } else { 1.0 };
-            strength *= if sureness < 1.0 { GUESS_OUTSIDE_NAME } else { 1.0 };
-        }
-        self.total += strength;
-        if (strength, posting.in_name.len()) > (self.strength, self.in_name.len()) {
-            (self.strength, self.in_name) = (strength, posting.in_name.clone());
-        }
-    }
 }
 
 /// How one tool matches a request.
-#[derive(Clone, Default)]
-pub(super) struct Match {
-    pub words: f32,
+#[derive(Clone)]
+struct Match<'r, N> {
+    is_found: bool,
+    words: N,
     /// How surely each word of its name is in the request.
-    name: [f32; MOST_NAME_WORDS],
-    /// How surely the request's verb is in its name.
-    verb: f32,
-    /// How surely its subject is the request's object.
-    subject: f32,
-    /// From -1 if the request has its subject in the singular to 1 if in the plural.
-    number: f32,
-    /// How surely it would create what the request says is there already.
-    redundant: f32,
+    covered: [N; MOST_NAME_WORDS],
+    /// How much each word of its name has earned.
+    earned: [N; MOST_NAME_WORDS],
+    /// What stands most surely for its subject.
+    subject: Option<(&'r Concept, N)>,
+    /// The best evidence for the request's verb, its object, and what that belongs to.
+    verb: N,
+    object: N,
+    owner: N,
 }
 
-impl Match {
-    pub fn add(&mut self, concept: &Concept, rarity: f32, tool: &Profile, evidence: Evidence) {
-        let Evidence { strength, in_name, total } = evidence;
-        let on_subject = match tool.action {
-            Action::OtherWrite | Action::Undo => !in_name.is_empty() && !concept.is_verb,
-            _ => tool.subject.is_some_and(|at| in_name.contains(&(at as u8))),
+impl Index {
+    /// The position and score of each wanted tool that has any of the request's terms.
+    pub fn scores<N: Number>(
+        &self,
+        request: &Request,
+        weights: &Weights<N>,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Vec<(usize, N)> {
+        let zero = N::from(0.0);
+        let nothing = [zero; MOST_NAME_WORDS];
+        let unmatched = Match {
+            is_found: false,
+            words: zero,
+            covered: nothing,
+            earned: nothing,
+            subject: None,
+            verb: zero,
+            object: zero,
+            owner: zero,
         };
-        if on_subject {
-            self.add_subject(concept, tool, strength);
+        let mut matches = vec![unmatched; self.tools.len()];
+        let mut evidence = vec![None; self.tools.len()];
+        for concept in &request.concepts {
+            let scale = Scale::new(concept, weights);
+            for lead in &concept.leads {
+                let sureness = [Use::InName, Use::Elsewhere, Use::Covering]
+                    .map(|to| sureness(lead, to, weights));
+                for posting in self.postings[lead.term].iter().filter(|one| is_wanted(one.tool)) {
+                    let tool = &self.tools[posting.tool];
+                    let strength = scale.strength(posting, tool, sureness);
+                    Evidence::add(&mut evidence[posting.tool], lead.term, strength, posting);
+                    matches[posting.tool].cover(concept, tool, posting, sureness[2]);
+                }
+            }
+            for (found, evidence) in matches.iter_mut().zip(&mut evidence) {
+                if let Some(evidence) = evidence.take() {
+                    found.add(concept, scale.worth, evidence, weights);
+                }
+            }
         }
-        let covered = &mut self.name[in_name.start.into()..in_name.end.into()];
-        let repeated = if let [before] = covered { before.min(strength) } else { 0.0 };
-        let further = (total - strength).min(MOST_FURTHER_TERMS);
-        self.words +=
-            rarity * concept.weight * (strength + FURTHER_TERMS * further - REPEATED * repeated);
-        covered.iter_mut().for_each(|word| *word = word.max(strength));
-        if concept.is_verb && concept.weight > PLAIN_VERB && !covered.is_empty() {
-            self.verb = self.verb.max(strength);
+
+        let mut cued = vec![zero; Trait::LABELS.len()];
+        for row in request.cues.iter().filter_map(|cue| weights.cue(cue)) {
+            cued.iter_mut().zip(row).for_each(|(sum, cell)| *sum = *sum + *cell);
+        }
+        let best = matches.iter().fold(zero, |best, found| best.max(found.words));
+        let divisor = N::from(1.0) + best * weights.factor(Factor::Normalizing).max(zero);
+        let found =
+            matches.iter().zip(&self.tools).enumerate().filter(|(_, (found, _))| found.is_found);
+        found
+            .map(|(position, (found, tool))| {
+                (position, found.words / divisor + found.fit(tool, tool.fit(&cued), weights))
+            })
+            .collect()
+    }
+}
+
+fn sureness<N: Number>(lead: &Lead, to: Use, weights: &Weights<N>) -> N {
+    let factors = [(lead.is_shadowed, Factor::Shadowed), (lead.is_half, Factor::HalfOfPhrase)];
+    let factors = factors.into_iter().filter(|(applies, _)| *applies);
+    factors
+        .fold(weights.get(LINK, lead.link, to), |sure, (_, factor)| sure * weights.factor(factor))
+}
+
+/// What one concept earns a tool, by where the tool has it.
+struct Scale<N> {
+    worth: N,
+    /// For reads and for writes.
+    places: [[N; PLACES.len()]; 4],
+    parts: [Vec<N>; 4],
+    beside_name: N,
+    two_words: N,
+}
+
+impl<N: Number> Scale<N> {
+    fn new(concept: &Concept, weights: &Weights<N>) -> Self {
+        let worth = |column| weights.get(WORTH, concept.role, column);
+        let mut worth = worth(Worth::Flat)
+            + worth(Worth::PerRarity).times(concept.rarity)
+            + worth(Worth::PerNameRarity).times(concept.name_rarity);
+        if concept.is_capitalized {
+            worth = worth * weights.factor(Factor::Capitalized);
+        }
+        let sides = [Side::Read, Side::Create, Side::Update, Side::OtherWrite];
+        use Part::*;
+        let parts = [Filler, PlainVerb, Verb, Subject, Owner, Modifier, Qualifier];
+        Self {
+            worth,
+            places: sides.map(|side| {
+                PLACES.map(|place| {
+                    weights.get(PLACE, place, side) + weights.get(ROLE_PLACE, concept.role, place)
+                })
+            }),
+            parts: sides.map(|side| {
+                parts
+                    .map(|part| {
+                        weights.get(PART, part, side) + weights.get(ROLE_PART, concept.role, part)
+                    })
+                    .into()
+            }),
+            beside_name: weights.factor(Factor::BesideName),
+            two_words: weights.factor(Factor::TwoWords),
         }
     }
 
-    fn add_subject(&mut self, concept: &Concept, tool: &Profile, strength: f32) {
-        match tool.action {
-            Action::Create if concept.exists && !tool.adds => {
-                self.redundant = self.redundant.max(strength)
+    fn strength(&self, posting: &Posting, tool: &Profile, [in_name, elsewhere, _]: [N; 3]) -> N {
+        let side = tool.side.position();
+        let (mut places, mut sum) = (posting.places, N::from(0.0));
+        while places != 0 {
+            sum = sum + self.places[side][places.trailing_zeros() as usize];
+            places &= places - 1;
+        }
+        let Some(last) = posting.in_name.clone().last() else { return elsewhere * sum };
+        let mut part = self.parts[side][tool.name[usize::from(last)].part.position()];
+        if posting.in_name.len() > 1 {
+            part = part * self.two_words;
+        }
+        in_name * (part + sum * self.beside_name)
+    }
+}
+
+impl<N: Number> Evidence<N> {
+    fn add(known: &mut Option<Self>, term: usize, strength: N, posting: &Posting) {
+        let new = |second| Self { best: strength, second, term, in_name: posting.in_name.clone() };
+        match known {
+            None => *known = Some(new(0.0.into())),
+            Some(old) if strength.value() > old.best.value() => {
+                *old = new(if old.term == term { old.second } else { old.best });
             }
-            _ if concept.is_object => self.subject = self.subject.max(strength),
-            _ => {}
+            Some(old) if old.term != term => old.second = old.second.max(strength),
+            Some(_) => {}
         }
-        if self.number == 0.0 {
-            self.number = concept.number * strength;
+    }
+}
+
+impl<'r, N: Number> Match<'r, N> {
+    fn cover(&mut self, concept: &'r Concept, tool: &Profile, posting: &Posting, sureness: N) {
+        if concept.role == Role::Pair {
+            return;
         }
+        for at in posting.in_name.clone().map(usize::from) {
+            self.covered[at] = self.covered[at].max(sureness);
+            let is_surer = self.subject.is_none_or(|(_, known)| sureness.value() > known.value());
+            if tool.name[at].part == Part::Subject && is_surer {
+                self.subject = Some((concept, sureness));
+            }
+        }
+    }
+
+    fn add(&mut self, concept: &Concept, worth: N, evidence: Evidence<N>, weights: &Weights<N>) {
+        self.is_found = true;
+        let mut earned =
+            worth * (evidence.best + evidence.second * weights.factor(Factor::SecondTerm));
+        if let [before] =
+            &mut self.earned[evidence.in_name.start.into()..evidence.in_name.end.into()]
+        {
+            let repeated = before.min(earned);
+            *before = before.max(earned);
+            earned = earned - repeated * weights.factor(Factor::Repeated);
+        }
+        self.words = self.words + earned;
+        let best = match concept.role {
+            Role::Verb | Role::EverydayVerb => &mut self.verb,
+            Role::Object | Role::Antecedent => &mut self.object,
+            Role::Owner | Role::Target => &mut self.owner,
+            _ => return,
+        };
+        *best = best.max(evidence.best);
     }
 
     /// What the tool gains or loses beside the score of its words.
-    pub fn fit(&self, tool: &Profile, intent: &Intent) -> f32 {
-        // The request has all of a name as surely as it has the word that it has least.
-        let (mut whole, mut covered, mut missed, mut named) = (f32::EPSILON, 0.0, 0.0, 1.0_f32);
-        for (word, sureness) in
-            tool.name.iter().zip(self.name).filter(|(word, _)| word.weight > 0.0)
-        {
-            whole += word.weight;
-            covered += word.weight * (sureness / SYNONYM).min(1.0);
-            named = named.min(sureness);
-            if sureness == 0.0 {
-                missed += if word.is_sideline { SIDELINE_MISSED } else { NAME_WORD_MISSED };
-            }
+    fn fit(&self, tool: &Profile, cued: N, weights: &Weights<N>) -> N {
+        let mut fit = cued
+            + self.name_fit(tool, weights)
+            + weights.bonus(Bonus::VerbAndObject) * self.verb.min(self.object)
+            + weights.bonus(Bonus::ObjectAndOwner) * self.object.min(self.owner);
+        for &(prior, amount) in &tool.priors {
+            fit = fit + tool.fit(weights.row(PRIOR, prior)).times(amount);
         }
-        NAME_COVERED * covered / whole - missed
-            + NAMED_ACTION * named * intent.fit(tool.action)
-            + SAME_SUBJECT * self.subject
-            - REDUNDANT * (self.redundant - self.subject).max(0.0)
-            - if tool.action == Action::Update { BARE_UPDATE } else { 0.0 }
-            + self.intent_fit(tool, intent)
+        if let Some((concept, sureness)) = self.subject {
+            fit = fit + sureness * mention_fit(concept, tool, weights);
+        }
+        fit
     }
 
-    fn intent_fit(&self, tool: &Profile, intent: &Intent) -> f32 {
-        let fit = intent.fit(tool.action);
-        let sign = |holds: bool| if holds { 1.0 } else { -1.0 };
-        let writes = !matches!(tool.action, Action::Read | Action::Stream);
-        let own_verb =
-            if matches!(tool.action, Action::OtherWrite | Action::Undo) { self.verb } else { 0.0 };
-        let number = match (writes, tool.many) {
-            (false, many) => {
-                sign(many) * (SAME_NUMBER * intent.many + SUBJECT_NUMBER * self.number)
+    fn name_fit(&self, tool: &Profile, weights: &Weights<N>) -> N {
+        let (zero, one) = (N::from(0.0), N::from(1.0));
+        let (mut missed, mut covered, mut whole, mut least) = (zero, zero, f32::EPSILON, one);
+        for (at, word) in tool.name.iter().enumerate().filter(|(_, word)| word.part != Part::Filler)
+        {
+            let sureness = self.covered[at].min(one);
+            let companions = word.surprise.iter().zip(self.covered).enumerate();
+            let surprise = companions
+                .filter(|(other, (_, sureness))| *other != at && sureness.value() > 0.0)
+                .fold(MOST_SURPRISE, |least, (_, (surprise, _))| least.min(*surprise));
+            let cost = |column| weights.get(MISSING, word.part, column);
+            let mut full = cost(Cost::Flat)
+                + cost(Cost::PerRarity).times(word.rarity)
+                + cost(Cost::PerSurprise).times(surprise / MOST_SURPRISE);
+            full = full + cost(Cost::PerMentions).times(word.wide_rarity);
+            if word.is_sideline {
+                full = full + cost(Cost::IfSideline);
             }
-            (true, true) if intent.batch => ASKED_BATCH,
-            (true, true) => -UNASKED_BATCH,
-            (true, false) => 0.0,
-        };
-        let other_side = match tool.action {
-            Action::Stream if fit > 0.0 => 0.0,
-            _ => (-sign(writes) * intent.writes).max(0.0),
-        };
-        let unasked = match tool.action {
-            Action::Delete | Action::Undo if fit.max(own_verb) == 0.0 => UNASKED_DELETE,
-            Action::Stream if fit == 0.0 => UNASKED_STREAM,
-            Action::Read if intent.fit(Action::Stream) > 0.0 => UNASKED_STREAM,
-            _ => 0.0,
-        };
-        SAME_ACTION * fit.max(own_verb) + number - OTHER_SIDE * other_side - unasked
+            if tool.side == Side::Read {
+                full = full + cost(Cost::InRead);
+            }
+            missed = missed + full * (one - sureness);
+            if word.part != Part::PlainVerb {
+                (covered, whole) = (covered + sureness.times(word.rarity), whole + word.rarity);
+                least = least.min(sureness);
+            }
+        }
+        weights.bonus(Bonus::NameCovered) * covered.times(1.0 / whole)
+            + weights.bonus(Bonus::WholeName) * least
+            - missed
     }
+}
+
+const MOST_SURPRISE: f32 = 3.0;
+
+/// How well the tool suits the way in which the request speaks of its subject.
+fn mention_fit<N: Number>(concept: &Concept, tool: &Profile, weights: &Weights<N>) -> N {
+    let fit = |mention| tool.fit(weights.row(MENTION, mention));
+    let (mention, determiners) = match concept.role {
+        _ if concept.is_verb() || concept.role == Role::Predicate => return fit(Mention::Verb),
+        Role::Speaker | Role::Contents | Role::Unknown | Role::QuestionWord => {
+            return fit(Mention::Implied);
+        }
+        Role::Object => (Mention::Object, OBJECT_DETERMINER),
+        Role::Antecedent => (Mention::Antecedent, OBJECT_DETERMINER),
+        _ => (Mention::Other, OTHER_DETERMINER),
+    };
+    let number = if concept.is_plural { Mention::Plural } else { Mention::Singular };
+    fit(mention) + fit(number) + tool.fit(weights.row(determiners, concept.determiner))
 }

@@ -154,7 +154,7 @@ fn the_object_of_a_command_is_what_the_tool_acts_on() {
         ("add a note to this patient", "patientNoteCreate"),
         ("remove the patient", "patientDelete"),
         ("add a ward", "createWard"),
-        ("add Kim to the ward", "addWardMember"),
+        ("add my colleague to the ward", "addWardMember"),
     ]);
 }
 

@@ -44,12 +44,7 @@ pub(super) fn stem(word: &str) -> String {
     without_silent_e(stem.into())
 }
 
-/// The term for words run together, so that "logged out", `logOut` and `logout` are the same.
-pub(super) fn compound(first: &str, second: &str) -> String {
-    join(&stem(first), &stem(second))
-}
-
-/// The [`compound`] of two stems.
+/// The term for two stems run together, so that "logged out", `logOut` and `logout` are the same.
 pub(super) fn join(first: &str, second: &str) -> String {
     without_silent_e([first, second].concat())
 }

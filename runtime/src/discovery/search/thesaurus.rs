@@ -7,26 +7,8 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::text::{compound, stem};
-use super::weights::{BACKWARD, RELATED_WORD, SYNONYM};
-
-/// How one word leads to another.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Link {
-    Synonym,
-    Related,
-    Backward,
-}
-
-impl Link {
-    pub fn sureness(self) -> f32 {
-        match self {
-            Self::Synonym => SYNONYM,
-            Self::Related => RELATED_WORD,
-            Self::Backward => BACKWARD,
-        }
-    }
-}
+use super::request::Link;
+use super::text::{join, stem};
 
 type Leads = HashMap<String, Vec<(String, Link)>>;
 
@@ -51,9 +33,8 @@ pub(super) fn as_verb(term: &str) -> &'static [(String, Link)] {
 
 fn read(tables: &[(&str, Link)]) -> Leads {
     let terms = |side: &str| -> Vec<String> {
-        let term = |entry: &str| match entry.split_once('_') {
-            Some((first, second)) => compound(first, second),
-            None => stem(entry),
+        let term = |entry: &str| {
+            entry.split('_').fold(String::new(), |term, word| join(&term, &stem(word)))
         };
         side.split_ascii_whitespace().map(term).collect()
     };
@@ -69,7 +50,7 @@ fn read(tables: &[(&str, Link)]) -> Leads {
                 }
             };
             lead(&spoken, &written, link);
-            lead(&written, &written, link);
+            lead(&written, &written, if link == Link::Synonym { link } else { Link::Sibling });
             if link == Link::Synonym {
                 lead(&written, &spoken, Link::Backward);
             }

@@ -1,93 +1,228 @@
 //! How much each piece of evidence counts.
 //!
-//! Fitted to `tests/retrieval/tune*.tsv` by a softmax loss with a pull toward round guesses, and
-//! checked by leaving out one schema at a time.
+//! The numbers are in `weights.txt` and `cues.txt`, which `tests/retrieval/fit` writes. This file
+//! says what their rows and columns mean.
 
-// Where a tool has a word. Its name counts 1.
-pub(super) const TITLE: f32 = 0.7;
-pub(super) const SUMMARY: f32 = 0.72;
-/// A word counts for less in a long summary.
-pub(super) const SUMMARY_WORD: f32 = 0.015;
-pub(super) const DESCRIPTION: f32 = 0.1;
-pub(super) const RETURNED_TYPE: f32 = 0.49;
-pub(super) const WRITE_INPUT: f32 = 0.51;
-pub(super) const READ_INPUT: f32 = 0.36;
-pub(super) const READ_FIELD: f32 = 0.15;
-pub(super) const WRITE_FIELD: f32 = 0.15;
-/// The share of an input's weight that its description has.
-pub(super) const INPUT_DESCRIPTION: f32 = 0.42;
-/// The share that is left with each step into an input or a selection.
-pub(super) const NESTED: f32 = 0.7;
+use std::collections::HashMap;
+use std::marker::PhantomData;
+use std::ops::{Add, Div, Mul, Sub};
+use std::sync::LazyLock;
 
-// What a word of the request stands for. The word itself counts 1.
-pub(super) const SYNONYM: f32 = 0.81;
-pub(super) const RELATED_WORD: f32 = 0.64;
-/// From the word that APIs use to one that people use.
-pub(super) const BACKWARD: f32 = 0.36;
-/// The share left to the words of a known phrase, each on its own.
-pub(super) const HALF_OF_PHRASE: f32 = 0.63;
-pub(super) const ABBREVIATION: f32 = 0.37;
-/// The share left to synonyms of a word that the tools' names use themselves.
-pub(super) const SHADOWED: f32 = 0.82;
-/// The share left to a verb's synonyms where it is not the verb of the command.
-pub(super) const VERB_ELSEWHERE: f32 = 0.46;
+use super::index::Place;
+pub(crate) use super::profile::Trait;
+use super::profile::{Part, Prior};
+use super::request::Link;
+use super::sentence::{Determiner, Role};
 
-// How much a word of the request matters.
-pub(super) const AFTER_PREPOSITION: f32 = 0.9;
-pub(super) const ASIDE: f32 = 0.74;
-/// Text to be written or looked for: "a bug about the export button".
-pub(super) const QUOTED: f32 = 0.54;
-/// "Who" hints at people.
-pub(super) const QUESTION_WORD: f32 = 0.56;
-pub(super) const PLAIN_VERB: f32 = 0.2;
-/// A verb such as "open" or "drop", which may mean no more than create, update or delete.
-pub(super) const EVERYDAY_VERB: f32 = 0.6;
-pub(super) const VERB_OUTSIDE_NAME: f32 = 0.67;
-/// The share left to a synonym that a tool has outside its name.
-pub(super) const GUESS_OUTSIDE_NAME: f32 = 0.67;
-/// The share of a word's other terms that a tool has, beside the best one.
-pub(super) const FURTHER_TERMS: f32 = 0.38;
-pub(super) const MOST_FURTHER_TERMS: f32 = 0.69;
-/// Below 1, rare words stand out less.
-pub(super) const RARITY_POWER: f32 = 0.83;
-/// How surely a singular without "the" means one record.
-pub(super) const BARE_SINGULAR: f32 = 0.22;
-/// How surely "my" stands for the signed-in user.
-pub(super) const SPEAKER: f32 = 0.58;
-/// How surely "add … to" stands for an item or a member.
-pub(super) const CONTENTS: f32 = 0.52;
-pub(super) const WORD_PAIR: f32 = 0.19;
-/// What is taken off a match with a word of the name that another word has matched.
-pub(super) const REPEATED: f32 = 0.29;
+/// What a score is computed in. The fitter brings a type that also tracks derivatives.
+pub(crate) trait Number:
+    Copy + From<f32> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+{
+    fn value(self) -> f32;
 
-// The parts of a score. Matching the request's words best counts 1.
-pub(super) const NAME_COVERED: f32 = 0.11;
-pub(super) const NAME_WORD_MISSED: f32 = 0.1;
-/// For a word such as `import` or `settings`, in place of the above.
-pub(super) const SIDELINE_MISSED: f32 = 0.17;
-pub(super) const SAME_ACTION: f32 = 0.35;
-pub(super) const OTHER_SIDE: f32 = 0.3;
-pub(super) const SAME_NUMBER: f32 = 0.09;
-/// The number of the very word that names the tool's subject.
-pub(super) const SUBJECT_NUMBER: f32 = 0.08;
-pub(super) const UNASKED_DELETE: f32 = 0.05;
-pub(super) const UNASKED_STREAM: f32 = 0.4;
-pub(super) const SAME_SUBJECT: f32 = 0.07;
-pub(super) const REDUNDANT: f32 = 0.33;
-/// The whole name is in the request, and the action fits.
-pub(super) const NAMED_ACTION: f32 = 0.14;
-/// Most commands fit an update somewhat, so it needs more evidence than other tools.
-pub(super) const BARE_UPDATE: f32 = 0.1;
-pub(super) const ASKED_BATCH: f32 = 0.14;
-pub(super) const UNASKED_BATCH: f32 = 0.26;
+    fn max(self, other: Self) -> Self {
+        if other.value() > self.value() { other } else { self }
+    }
 
-// How well a kind of tool fits a command that does not name that kind.
-pub(super) const UNDO_FIT: f32 = 0.57;
-pub(super) const OTHER_WRITE_FIT: f32 = 0.32;
-pub(super) const OTHER_VERB_CREATES: f32 = 0.77;
-pub(super) const OTHER_VERB_UPDATES: f32 = 0.4;
-pub(super) const CREATING_UPDATES: f32 = 0.37;
-pub(super) const UPDATING_CREATES: f32 = 0.27;
-pub(super) const DELETING_UPDATES: f32 = 0.12;
-pub(super) const UNDOING_UPDATES: f32 = 0.48;
-pub(super) const UNDOING_DELETES: f32 = 0.8;
+    fn min(self, other: Self) -> Self {
+        if other.value() < self.value() { other } else { self }
+    }
+
+    fn times(self, factor: f32) -> Self {
+        self * factor.into()
+    }
+}
+
+impl Number for f32 {
+    fn value(self) -> f32 {
+        self
+    }
+}
+
+/// An enum whose variants are the rows or columns of a table.
+pub(crate) trait Axis: Copy {
+    const LABELS: &[&str];
+    fn position(self) -> usize;
+}
+
+macro_rules! axis {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Debug)]
+        pub(crate) enum $name { $($(#[$variant_doc])* $variant,)* }
+
+        impl super::weights::Axis for $name {
+            const LABELS: &[&str] = &[$(stringify!($variant)),*];
+            fn position(self) -> usize {
+                self as usize
+            }
+        }
+    };
+}
+pub(super) use axis;
+
+axis! {
+    /// The only column of a plain list.
+    Only { Weight, }
+}
+
+axis! {
+    /// What a link from a word of the request to a term is used for.
+    Use { InName, Elsewhere, Covering, }
+}
+
+axis! {
+    /// What a word of the request is worth, by its role.
+    Worth { Flat, PerRarity, PerNameRarity, }
+}
+
+axis! {
+    /// What a word of a name costs if the request lacks it.
+    Cost { Flat, PerRarity, PerSurprise, InRead, IfSideline, PerMentions, }
+}
+
+axis! {
+    /// Factors, which leave a score as it is at 1.
+    Factor {
+        /// For the synonyms of a word that the tools' names use themselves.
+        Shadowed,
+        /// For each word of a known phrase, on its own.
+        HalfOfPhrase,
+        /// For a capital in the middle of a sentence, which marks a name or a value.
+        Capitalized,
+        /// For a term's other places, where it is in the name too.
+        BesideName,
+        /// For a term that is two words of a name.
+        TwoWords,
+        /// For the second-best term of a word.
+        SecondTerm,
+        /// What is taken off a match with a word of the name that another word has matched.
+        Repeated,
+        /// How much of the best match's score divides all matches, so that a long request does not
+        /// drown its cues.
+        Normalizing,
+    }
+}
+
+axis! {
+    /// Terms of a score.
+    Bonus {
+        /// For the share of the name that the request has.
+        NameCovered,
+        /// For having the name's least certain word.
+        WholeName,
+        /// For a tool that has both the request's verb and its object.
+        VerbAndObject,
+        /// For a tool that has both the request's object and the thing that it belongs to.
+        ObjectAndOwner,
+    }
+}
+
+axis! {
+    /// How the request speaks of a tool's subject.
+    Mention { Object, Antecedent, Other, Singular, Plural, Verb, Implied, }
+}
+
+pub(crate) struct Table<Row, Column>(usize, PhantomData<(Row, Column)>);
+
+/// The name of a table, and the labels of its rows and columns.
+pub(crate) type Outline = (&'static str, &'static [&'static str], &'static [&'static str]);
+
+macro_rules! tables {
+    ($($(#[$doc:meta])* $name:ident[$row:ty, $column:ty];)*) => {
+        pub(crate) const TABLES: &[Outline] =
+            &[$((stringify!($name), <$row>::LABELS, <$column>::LABELS)),*];
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Order { $($name),* }
+        $($(#[$doc])*
+        pub(super) const $name: Table<$row, $column> =
+            Table(start(Order::$name as usize), PhantomData);)*
+    };
+}
+
+tables! {
+    /// How surely a word stands for a term.
+    LINK[Link, Use];
+    WORTH[Role, Worth];
+    /// How much a term counts in each place of a tool, for reads and for writes.
+    PLACE[Place, Side];
+    /// What a word's role adds to that.
+    ROLE_PLACE[Role, Place];
+    /// The same two, for the parts of a name.
+    PART[Part, Side];
+    ROLE_PART[Role, Part];
+    MISSING[Part, Cost];
+    /// Which traits suit the way in which the request speaks of the tool's subject.
+    MENTION[Mention, Trait];
+    OBJECT_DETERMINER[Determiner, Trait];
+    OTHER_DETERMINER[Determiner, Trait];
+    /// What a tool has before any request.
+    PRIOR[Prior, Trait];
+    FACTOR[Factor, Only];
+    BONUS[Bonus, Only];
+}
+
+axis! {
+    Side { Read, Create, Update, OtherWrite, }
+}
+
+/// How many cells come before this table.
+const fn start(table: usize) -> usize {
+    if table == 0 {
+        0
+    } else {
+        start(table - 1) + TABLES[table - 1].1.len() * TABLES[table - 1].2.len()
+    }
+}
+
+pub(crate) struct Weights<'a, N> {
+    /// The tables row by row, then a row for each cue with a cell for each [`Trait`].
+    pub cells: Vec<N>,
+    /// Where the row of each cue starts.
+    pub cues: HashMap<&'a str, usize>,
+}
+
+pub(crate) static FITTED: LazyLock<Weights<f32>> =
+    LazyLock::new(|| Weights::parse(include_str!("weights.txt"), include_str!("cues.txt")));
+
+impl<'a> Weights<'a, f32> {
+    /// A row is a label and then its numbers. `#` opens a heading.
+    pub fn parse(tables: &str, cues: &'a str) -> Self {
+        let mut weights = Self { cells: Vec::new(), cues: HashMap::new() };
+        weights.cells.extend(rows(tables).flat_map(|(_, numbers)| numbers));
+        for (cue, numbers) in rows(cues) {
+            weights.cues.insert(cue, weights.cells.len());
+            weights.cells.extend(numbers);
+        }
+        weights
+    }
+}
+
+fn rows(text: &str) -> impl Iterator<Item = (&str, impl Iterator<Item = f32>)> {
+    text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
+        let mut cells = line.split_ascii_whitespace();
+        Some((cells.next()?, cells.map(|cell| cell.parse().expect("the fitter writes numbers"))))
+    })
+}
+
+impl<N: Number> Weights<'_, N> {
+    pub(super) fn row<R: Axis, C: Axis>(&self, table: Table<R, C>, row: R) -> &[N] {
+        &self.cells[table.0 + row.position() * C::LABELS.len()..][..C::LABELS.len()]
+    }
+
+    pub(super) fn get<R: Axis, C: Axis>(&self, table: Table<R, C>, row: R, column: C) -> N {
+        self.row(table, row)[column.position()]
+    }
+
+    pub(super) fn factor(&self, factor: Factor) -> N {
+        self.get(FACTOR, factor, Only::Weight)
+    }
+
+    pub(super) fn bonus(&self, bonus: Bonus) -> N {
+        self.get(BONUS, bonus, Only::Weight)
+    }
+
+    pub(super) fn cue(&self, cue: &str) -> Option<&[N]> {
+        Some(&self.cells[*self.cues.get(cue)?..][..Trait::LABELS.len()])
+    }
+}

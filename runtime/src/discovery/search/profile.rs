@@ -1,0 +1,215 @@
+//! What a tool does and what it acts on, from its name and its plan.
+
+use graphql_mcp_planner::{RootKind, ToolPlan};
+
+use super::grammar::*;
+use super::text::is_plural;
+use super::weights::{Axis, Side, axis};
+
+/// Later words of a name count as words of its description.
+pub(super) const MOST_NAME_WORDS: usize = 12;
+
+axis! {
+    /// A tool has several of these.
+    Trait {
+        Write,
+        /// A read of a list.
+        Many,
+        /// A read that needs to be told of what.
+        Keyed,
+        Stream,
+        Create,
+        /// Puts a thing into another or takes it out.
+        Link,
+        Update,
+        Delete,
+        /// Ends something without deleting it.
+        End,
+        /// Reverses another write.
+        Undo,
+        /// A write with a verb of its own.
+        Special,
+        /// A write to many records.
+        Batch,
+        /// It is about the caller.
+        Personal,
+        /// A read that searches or counts.
+        Search,
+        /// Every tool has this one.
+        Any,
+    }
+}
+
+axis! {
+    /// What a word is to its name.
+    Part {
+        Filler,
+        /// Says no more than create, update or delete.
+        PlainVerb,
+        Verb,
+        /// What the tool acts on: `line` in `orderLineDelete`.
+        Subject,
+        /// What other tools act on: `order` there.
+        Owner,
+        Modifier,
+        /// It follows a preposition.
+        Qualifier,
+    }
+}
+
+axis! {
+    /// What tells how often a tool is wanted. Counts are taken as logarithms.
+    Prior {
+        Constant,
+        /// How many tools speak of what it acts on.
+        Mentions,
+        /// How many names do.
+        Siblings,
+        Inputs,
+        RequiredInputs,
+        Fields,
+        /// Its summary calls it internal or deprecated.
+        Discouraged,
+    }
+}
+
+pub(super) struct NameWord {
+    pub part: Part,
+    /// Whether it marks a special case, such as `import`.
+    pub is_sideline: bool,
+    pub rarity: f32,
+    /// Its rarity anywhere in the tools.
+    pub wide_rarity: f32,
+    /// For each other word of the name, how seldom that one comes with this one.
+    pub surprise: Vec<f32>,
+}
+
+/// What ranking knows of a tool beside its terms.
+pub(super) struct Profile {
+    /// The words of its name run together.
+    pub joined: String,
+    pub name: Vec<NameWord>,
+    pub traits: Vec<Trait>,
+    pub side: Side,
+    pub priors: Vec<(Prior, f32)>,
+}
+
+impl Profile {
+    /// What needs the other tools is left for the index to fill in.
+    pub fn new(tool: &ToolPlan, whole_name: &[String]) -> Self {
+        let name = &whole_name[..whole_name.len().min(MOST_NAME_WORDS)];
+        let verb = verb(name).filter(|_| !tool.hints.read_only);
+        let mut traits = match tool.hints.read_only {
+            true => read_traits(tool, name),
+            false => write_traits(name, verb),
+        };
+        if name.iter().any(|word| PERSONAL_NAMES.has(word)) {
+            traits.push(Trait::Personal);
+        }
+        traits.push(Trait::Any);
+        let word = |(part, word): (_, &String)| NameWord {
+            part,
+            is_sideline: SIDELINES.has(word),
+            rarity: 0.0,
+            wide_rarity: 0.0,
+            surprise: Vec::new(),
+        };
+        Self {
+            joined: whole_name.concat(),
+            name: parts(name, verb).into_iter().zip(name).map(word).collect(),
+            side: match traits[..] {
+                [Trait::Write, Trait::Create, ..] => Side::Create,
+                [Trait::Write, Trait::Update, ..] => Side::Update,
+                [Trait::Write, ..] => Side::OtherWrite,
+                _ => Side::Read,
+            },
+            traits,
+            priors: vec![(Prior::Constant, 1.0)],
+        }
+    }
+
+    /// The sum of the cells of its traits, in a row that has a cell for each.
+    pub fn fit<N: super::weights::Number>(&self, row: &[N]) -> N {
+        self.traits.iter().fold(0.0.into(), |sum, one| sum + row[one.position()])
+    }
+}
+
+/// Which word of a write's name is its verb.
+fn verb(name: &[String]) -> Option<usize> {
+    let rank = |at: usize| {
+        let word = name[at].as_str();
+        match () {
+            () if at == 0 && (is_plain(word) || NAME_VERBS.has(word)) => Some(0),
+            // `update` is a noun in `statusUpdateCreate`.
+            () if UPDATING_NAMES.has(word) => Some(2),
+            () if is_plain(word) => Some(1),
+            () if NAME_VERBS.has(word) || is_undoing(word) => {
+                Some(if at + 1 == name.len() { 1 } else { 3 })
+            }
+            () => NOUN_VERBS.has(word).then_some(4),
+        }
+    };
+    let last_best = (0..name.len()).rev().filter_map(|at| Some((rank(at)?, at)));
+    last_best.min_by_key(|&(rank, _)| rank).map(|(_, at)| at)
+}
+
+fn is_plain(word: &str) -> bool {
+    [&CREATING_NAMES, &UPDATING_NAMES, &DELETING_NAMES].iter().any(|table| table.has(word))
+}
+
+fn read_traits(tool: &ToolPlan, name: &[String]) -> Vec<Trait> {
+    if tool.kind == RootKind::Subscription {
+        return vec![Trait::Stream];
+    }
+    let is_keyed = tool
+        .arguments
+        .iter()
+        .any(|argument| argument.is_required() && !tool.returns_list || argument.name == "id");
+    let is_listing = name.first().is_some_and(|word| ["all", "list"].contains(&word.as_str()))
+        || !is_keyed && name.last().is_some_and(|word| is_plural(word) && !SIDELINES.has(word));
+    [
+        (Trait::Many, tool.returns_list || is_listing),
+        (Trait::Keyed, is_keyed),
+        (Trait::Search, name.iter().any(|word| word == "search")),
+    ]
+    .into_iter()
+    .filter_map(|(one, holds)| holds.then_some(one))
+    .collect()
+}
+
+fn write_traits(name: &[String], verb: Option<usize>) -> Vec<Trait> {
+    let verb = verb.map_or("", |at| name[at].as_str());
+    let action = match verb {
+        _ if CREATING_NAMES.has(verb) => Trait::Create,
+        _ if UPDATING_NAMES.has(verb) => Trait::Update,
+        _ if DELETING_NAMES.has(verb) => Trait::Delete,
+        _ if ENDING_VERBS.has(verb) => Trait::End,
+        _ if is_undoing(verb) => Trait::Undo,
+        _ => Trait::Special,
+    };
+    let mut traits = vec![Trait::Write, action];
+    if name.iter().any(|word| LINKING_NAMES.has(word)) {
+        traits.push(Trait::Link);
+    }
+    if name.iter().any(|word| BATCH_NAMES.has(word)) {
+        traits.push(Trait::Batch);
+    }
+    traits
+}
+
+fn parts(name: &[String], verb: Option<usize>) -> Vec<Part> {
+    let phrase = name.iter().take_while(|word| !PREPOSITIONS.has(word)).count();
+    let part = |(at, word): (usize, &String)| match word.as_str() {
+        word if verb == Some(at) && is_plain(word) => Part::PlainVerb,
+        _ if verb == Some(at) => Part::Verb,
+        word if NAME_FILLERS.has(word) || BATCH_NAMES.has(word) => Part::Filler,
+        "list" if at == 0 => Part::Filler,
+        _ if at > phrase => Part::Qualifier,
+        _ => Part::Modifier,
+    };
+    let mut parts: Vec<_> = name.iter().enumerate().map(part).collect();
+    if let Some(last) = parts[..phrase].iter_mut().rfind(|part| **part == Part::Modifier) {
+        *last = Part::Subject;
+    }
+    parts
+}
