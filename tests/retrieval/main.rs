@@ -7,6 +7,7 @@
 //! `FOLDER` holds `NAME.graphql` for each schema.
 
 mod labelled;
+mod tuning;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -18,6 +19,7 @@ use graphql_mcp::Server;
 use serde_json::json;
 
 use self::labelled::{Request, Result};
+use self::tuning::Tuning;
 
 const USAGE: &str = "usage: retrieval FOLDER REQUESTS.tsv... [--misses]";
 /// A search is timed this often, and the median counts.
@@ -58,12 +60,14 @@ async fn main() -> Result<()> {
     println!(
         "| Requests | Count | Without a tool | First | In the first five |\n|---|--:|--:|--:|--:|"
     );
+    let tuning = Tuning::read()?;
     for file in files {
-        let score = score(file, Path::new(folder), &mut apis, !flags.is_empty()).await?;
-        let scored = (score.requests - score.without_tool) as f64;
-        let [first, in_five] = [score.first, score.in_five]
-            .map(|hits| format!("{hits} ({:.1}%)", 100.0 * hits as f64 / scored));
-        println!("| {file} | {} | {} | {first} | {in_five} |", score.requests, score.without_tool);
+        let [all, unlike] =
+            score(file, Path::new(folder), &tuning, &mut apis, !flags.is_empty()).await?;
+        all.print(file);
+        if (1..all.requests).contains(&unlike.requests) {
+            unlike.print("of which unlike any in `tune/`");
+        }
     }
 
     println!(
@@ -92,14 +96,18 @@ async fn main() -> Result<()> {
     Ok(())
 }
 
+/// The score of all the requests, and of those unlike any that the search is tuned on.
 async fn score(
     file: &str,
     folder: &Path,
+    tuning: &Tuning,
     apis: &mut BTreeMap<String, Api>,
     show_misses: bool,
-) -> Result<Score> {
-    let mut score = Score::default();
-    for Request { schema, text, labels } in labelled::requests(file)? {
+) -> Result<[Score; 2]> {
+    let (mut all, mut unlike) = (Score::default(), Score::default());
+    for request in labelled::requests(file)? {
+        let is_unlike = !tuning.has_one_like(&request);
+        let Request { schema, text, labels } = request;
         if !apis.contains_key(&schema) {
             apis.insert(schema.clone(), Api::load(folder, &schema).await?);
         }
@@ -107,19 +115,33 @@ async fn score(
         let (found, time) = api.search(&text).await?;
         api.searches.push(time);
         let serves = |field: &String| labels.contains(field);
-        score.requests += 1;
-        if !api.fields.values().any(serves) {
-            score.without_tool += 1;
-            continue;
-        }
+        let has_tool = api.fields.values().any(serves);
         let rank = found.iter().position(|tool| serves(&api.fields[tool]));
-        score.first += usize::from(rank == Some(0));
-        score.in_five += usize::from(rank.is_some_and(|rank| rank < 5));
+        all.count(has_tool, rank);
+        if is_unlike {
+            unlike.count(has_tool, rank);
+        }
         if show_misses && rank != Some(0) {
             eprintln!("{schema}: {text}\n  wanted {}, found {}", labels.join(" "), found.join(" "));
         }
     }
-    Ok(score)
+    Ok([all, unlike])
+}
+
+impl Score {
+    fn count(&mut self, has_tool: bool, rank: Option<usize>) {
+        self.requests += 1;
+        self.without_tool += usize::from(!has_tool);
+        self.first += usize::from(rank == Some(0));
+        self.in_five += usize::from(rank.is_some_and(|rank| rank < 5));
+    }
+
+    fn print(&self, title: &str) {
+        let scored = (self.requests - self.without_tool) as f64;
+        let [first, in_five] = [self.first, self.in_five]
+            .map(|hits| format!("{hits} ({:.1}%)", 100.0 * hits as f64 / scored));
+        println!("| {title} | {} | {} | {first} | {in_five} |", self.requests, self.without_tool);
+    }
 }
 
 impl Api {

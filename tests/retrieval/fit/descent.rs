@@ -1,97 +1,103 @@
 //! Finds the weights under which the labelled tools are most likely, by a softmax over scores.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use crate::examples::Example;
-use crate::guesses::guess;
-use crate::search::weights::{Axis, Number, TABLES, Trait, Weights};
-use crate::tape;
+use crate::guesses::{self, Guess};
+use crate::search::weights::{Number, TABLES, Trait, Weights};
+use crate::tape::{self, Traced};
 
+const EPOCHS: usize = 12;
 const BATCH: usize = 32;
-/// Only a request's best-scoring tools take part in a step. The rest have next to no probability.
+const FIRST_RATE: f32 = 0.03;
+/// Only a request's best tools take part in a step. The rest have next to no probability.
 const RIVALS: usize = 24;
+/// A cue that fewer requests have gets no row.
+const LEAST_USES: usize = 15;
+/// The share of steps made without the factors of links, as an API in other words meets the search.
+const UNFAMILIAR: f32 = 0.25;
+/// No match of words reaches some labels. Below this probability, a label bends the weights less.
+const HOPELESS: f32 = 0.002;
 
-pub fn fit<'a>(examples: &[&'a Example]) -> Weights<'a, f32> {
-    let (mut weights, pulls) = start(examples);
-    let starts = weights.cells.clone();
-    let first_cue = weights.cues.values().copied().min().unwrap_or(starts.len());
-    let epochs = crate::knob("EP", 12.0) as usize;
-    let (rate0, l1) = (crate::knob("LR", 0.02), crate::knob("L1", 0.1));
-    let mut moments = vec![(0.0_f32, 0.0_f32); starts.len()];
-    let (mut order, mut random) =
-        (examples.to_vec(), fastrand::Rng::with_seed(crate::knob("SEED", 1.0) as u64));
-    let steps = epochs * order.len().div_ceil(BATCH);
-    let mut step = 0;
-    for _ in 0..epochs {
+pub fn fit(examples: &[Example]) -> Weights<'_, f32> {
+    let (guesses, [cues, all]) = rows(examples);
+    let mut cells: Vec<_> = guesses.iter().map(|guess| guess.value).collect();
+    let mut moments = vec![(0.0_f32, 0.0_f32); cells.len()];
+    let (mut order, mut random) = (Vec::from_iter(examples), fastrand::Rng::with_seed(1));
+    let (mut step, steps) = (0.0, (EPOCHS * order.len().div_ceil(BATCH)) as f32);
+    for _ in 0..EPOCHS {
         random.shuffle(&mut order);
         for batch in order.chunks(BATCH) {
-            step += 1;
-            let slopes = slopes(batch, &weights);
+            step += 1.0;
+            let labelled = Arc::clone(if random.f32() < UNFAMILIAR { &cues } else { &all });
+            let slopes = slopes(batch, &Weights { cells: cells.clone(), labelled });
             let share = batch.len() as f32 / examples.len() as f32;
-            let rate = rate0 * (1.0 - step as f32 / steps as f32);
-            // Adam, with the pulls as part of the loss.
+            // Adam, at a rate that falls to zero.
             for (at, (mean, square)) in moments.iter_mut().enumerate() {
-                let cell = &mut weights.cells[at];
-                let slope = slopes[at] + share * pulls[at] * (*cell - starts[at]);
+                let (cell, guess) = (&mut cells[at], guesses[at]);
+                let slope = slopes[at] + share * guess.spring * (*cell - guess.value);
                 *mean += 0.1 * (slope - *mean);
-                *square += (slope * slope - *square) * (1.0 / step as f32).max(0.002);
-                let stride = rate / (square.sqrt() + 0.02);
+                *square += (slope * slope - *square) * f32::max(1.0 / step, 0.002);
+                let stride = FIRST_RATE * (1.0 - step / steps) / (square.sqrt() + 0.02);
                 *cell -= stride * *mean;
-                if at >= first_cue {
-                    *cell -= cell.clamp(-stride * share * l1, stride * share * l1);
-                }
+                let friction = stride * share * guess.friction;
+                *cell -= (*cell - guess.value).clamp(-friction, friction);
             }
         }
     }
-    weights
+    Weights { cells, labelled: all }
 }
 
-/// The guesses and their pulls, with a row for each cue that enough requests have.
-fn start<'a>(examples: &[&'a Example]) -> (Weights<'a, f32>, Vec<f32>) {
-    let mut cells = Vec::new();
+/// A guess for every cell, and where the labelled rows start: those of the cues, and all.
+fn rows(examples: &[Example]) -> (Vec<Guess>, [Arc<HashMap<&str, usize>>; 2]) {
+    let mut guesses = Vec::new();
     for (table, rows, columns) in TABLES {
         for row in *rows {
-            cells.extend(columns.iter().map(|column| guess(table, row, column)));
+            guesses.extend(columns.iter().map(|column| guesses::of_cell(table, row, column)));
         }
     }
-    let mut counts = BTreeMap::<&str, usize>::new();
+    let mut uses = BTreeMap::<&str, usize>::new();
     for cue in examples.iter().flat_map(|example| &example.request.cues) {
-        *counts.entry(cue).or_default() += 1;
+        *uses.entry(cue).or_default() += 1;
     }
-    let mut cues = std::collections::HashMap::new();
-    for (cue, _) in
-        counts.into_iter().filter(|(_, count)| *count >= crate::knob("MC", 8.0) as usize)
-    {
-        cues.insert(cue, cells.len());
-        cells.extend(Trait::LABELS.iter().map(|_| (0.0, crate::knob("CU", 1.0))));
+    let mut cues = HashMap::new();
+    for (cue, _) in uses.into_iter().filter(|(_, count)| *count >= LEAST_USES) {
+        cues.insert(cue, guesses.len());
+        guesses.extend(Trait::ALL.map(|_| guesses::CUE));
     }
-    let (cells, pulls) = cells.into_iter().unzip();
-    (Weights { cells, cues }, pulls)
+    let mut all = cues.clone();
+    for link in examples.iter().flat_map(|example| example.request.links()) {
+        all.entry(link).or_insert_with(|| {
+            guesses.push(guesses::LINK);
+            guesses.len() - 1
+        });
+    }
+    (guesses, [cues, all].map(Arc::new))
 }
 
 /// The slope of the batch's loss with respect to each weight.
 fn slopes(batch: &[&Example], weights: &Weights<f32>) -> Vec<f32> {
-    let traced = Weights { cells: tape::variables(&weights.cells), cues: weights.cues.clone() };
+    let cells = tape::variables(&weights.cells);
+    let traced = Weights { cells, labelled: weights.labelled.clone() };
     let mut slopes = vec![0.0; weights.cells.len()];
-    for example in batch {
-        let ranked = example.ranked(weights);
-        if !ranked.iter().any(|(tool, _)| example.is_right(*tool)) {
+    for Example { index, request, right } in batch {
+        let mut ranked = index.scores(request, weights, |_| true);
+        if !ranked.iter().any(|(tool, _)| right.contains(tool)) {
             continue;
         }
-        let mut is_rival = vec![false; example.api.fields.len()];
-        ranked.iter().take(RIVALS).for_each(|(tool, _)| is_rival[*tool] = true);
-        let is_wanted = |tool| is_rival[tool] || example.is_right(tool);
-        let scores = example.api.index.scores(&example.request, &traced, is_wanted);
-        let odds = |score: tape::Traced| (score.value() - ranked[0].1).exp().max(1e-30);
-        let all: f32 = scores.iter().map(|(_, score)| odds(*score)).sum();
-        let right = scores.iter().filter(|(tool, _)| example.is_right(*tool));
-        let right: f32 = right.map(|(_, score)| odds(*score)).sum();
-        // Some labels are out of any word match's reach. They should not bend the weights.
-        let trust = right / (right + crate::knob("NO", 0.002) * all);
-        let results = scores.iter().map(|&(tool, score)| {
-            let wanted = if example.is_right(tool) { odds(score) / right } else { 0.0 };
-            (score, trust * (odds(score) / all - wanted))
-        });
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let rivals: Vec<_> = ranked.iter().take(RIVALS).map(|(tool, _)| *tool).collect();
+        let is_wanted = |tool| rivals.contains(&tool) || right.contains(&tool);
+        let scores = index.scores(request, &traced, is_wanted);
+
+        let odds = |score: Traced| (score.value() - ranked[0].1).exp().max(1e-30);
+        let odds_if_right = |tool, score| if right.contains(&tool) { odds(score) } else { 0.0 };
+        let of_all: f32 = scores.iter().map(|&(_, score)| odds(score)).sum();
+        let of_right: f32 = scores.iter().map(|&(tool, score)| odds_if_right(tool, score)).sum();
+        let trust = of_right / (of_right + HOPELESS * of_all);
+        let excess = |tool, score| odds(score) / of_all - odds_if_right(tool, score) / of_right;
+        let results = scores.iter().map(|&(tool, score)| (score, trust * excess(tool, score)));
         tape::add_slopes(results, &mut slopes);
     }
     slopes

@@ -1,4 +1,4 @@
-//! Fits the weights of the tool search to labelled requests, and rewrites its two tables.
+//! Fits the weights of the tool search to labelled requests, and rewrites the files in its `fitted` folder.
 //!
 //! ```text
 //! cargo run --release -p fit -- FOLDER REQUESTS.tsv...
@@ -22,18 +22,28 @@ use std::path::Path;
 use search::weights::{Axis, TABLES, Trait, Weights};
 
 const USAGE: &str = "usage: fit FOLDER REQUESTS.tsv...";
-const SEARCH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../runtime/src/discovery/search");
-const LABEL_WIDTH: usize = 22;
+const FITTED: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../../../runtime/src/discovery/search/fitted");
+const LABEL_WIDTH: usize = 26;
 
 fn main() -> labelled::Result<()> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let (folder, files) =
         arguments.split_first().filter(|(_, files)| !files.is_empty()).ok_or(USAGE)?;
     let examples = examples::load(Path::new(folder), files)?;
-    let weights = descent::fit(&examples.iter().collect::<Vec<_>>());
-    std::fs::write(Path::new(SEARCH).join("weights.txt"), tables(&weights))?;
-    std::fs::write(Path::new(SEARCH).join("cues.txt"), cues(&weights))?;
-    println!("Fitted {} cues to {} requests.", weights.cues.len(), examples.len());
+    let weights = descent::fit(&examples);
+    let mut labelled: Vec<_> = weights.labelled.iter().map(|(&label, &at)| (label, at)).collect();
+    labelled.sort_unstable();
+    let (links, cues): (Vec<_>, Vec<_>) =
+        labelled.iter().partition(|(label, _)| label.contains('>'));
+    let cues = cues.iter().map(|&(cue, at)| (cue, &weights.cells[at..at + Trait::LABELS.len()]));
+    let links = links.iter().map(|&(link, at)| (link, &weights.cells[at..=at]));
+    let links = links.filter(|(_, factor)| (factor[0] - 1.0).abs() >= 0.05);
+    let write = |file, text| std::fs::write(Path::new(FITTED).join(file), text);
+    write("tables.txt", tables(&weights))?;
+    write("cues.txt", table("CUE", Trait::LABELS, cues, 1))?;
+    write("links.txt", table("STEM>STEM", &["Factor"], links, 1))?;
+    println!("Fitted the weights to {} requests.", examples.len());
     Ok(())
 }
 
@@ -46,13 +56,6 @@ fn tables(weights: &Weights<f32>) -> String {
         table(name, columns, rows, 2)
     });
     tables.collect::<Vec<_>>().join("\n")
-}
-
-fn cues(weights: &Weights<f32>) -> String {
-    let row = |(&cue, &start): (_, &usize)| (cue, &weights.cells[start..][..Trait::LABELS.len()]);
-    let mut rows: Vec<_> = weights.cues.iter().map(row).collect();
-    rows.sort_by_key(|(cue, _)| *cue);
-    table("CUE", Trait::LABELS, rows.into_iter(), 1)
 }
 
 fn table<'a>(
@@ -74,6 +77,3 @@ fn table<'a>(
     let rows = rows.map(|(label, cells)| line(label, cells.iter().map(number).collect()));
     heading + &rows.collect::<String>()
 }
-pub fn knob(_: &str, d: f32) -> f32 {
-    d
-} // LAB

@@ -2,7 +2,7 @@
 //! slope of a score with respect to every weight.
 
 use std::cell::RefCell;
-use std::ops::{Add, Div, Mul, Sub};
+use std::ops::{Add, Mul, Sub};
 
 use crate::search::weights::Number;
 
@@ -80,5 +80,14 @@ operators! {
     Add::add: |a, b| (1.0, 1.0);
     Sub::sub: |a, b| (1.0, -1.0);
     Mul::mul: |a, b| (b, a);
-    Div::div: |a, b| (1.0 / b, -a / (b * b));
+}
+
+#[test]
+fn slopes_are_those_of_calculus_for_one_result_after_another() {
+    let [x, y] = variables(&[3.0, 2.0])[..] else { unreachable!() };
+    let mut slopes = [0.0; 2];
+    add_slopes([(x * y - x.times(4.0) + x.min(y), 1.0)].into_iter(), &mut slopes);
+    assert_eq!(slopes, [-2.0, 4.0]);
+    add_slopes([(x * x, 0.5), (y, -1.0)].into_iter(), &mut slopes);
+    assert_eq!(slopes, [1.0, 3.0]);
 }

@@ -4,7 +4,6 @@
 //! loses for the words of its name that the request lacks, and gains for being the kind of tool
 //! that the request's grammar asks for.
 
-mod cues;
 mod grammar;
 mod index;
 mod profile;

@@ -4,7 +4,7 @@ use graphql_mcp_planner::{RootKind, ToolPlan};
 
 use super::grammar::*;
 use super::text::is_plural;
-use super::weights::{Axis, Side, axis};
+use super::weights::{Axis, Number, axis};
 
 /// Later words of a name count as words of its description.
 pub(super) const MOST_NAME_WORDS: usize = 12;
@@ -15,7 +15,7 @@ axis! {
         Write,
         /// A read of a list.
         Many,
-        /// A read that needs to be told of what.
+        /// A read of one record, which it needs to be told.
         Keyed,
         Stream,
         Create,
@@ -41,6 +41,11 @@ axis! {
 }
 
 axis! {
+    /// The broad kind of a tool. An input's name says more of an update than of a read.
+    Side { Read, Create, Update, OtherWrite, }
+}
+
+axis! {
     /// What a word is to its name.
     Part {
         Filler,
@@ -63,10 +68,7 @@ axis! {
         Constant,
         /// How many tools speak of what it acts on.
         Mentions,
-        /// How many names do.
-        Siblings,
         Inputs,
-        RequiredInputs,
         Fields,
         /// Its summary calls it internal or deprecated.
         Discouraged,
@@ -77,10 +79,7 @@ pub(super) struct NameWord {
     pub part: Part,
     /// Whether it marks a special case, such as `import`.
     pub is_sideline: bool,
-    pub rarity: f32,
-    /// Its rarity anywhere in the tools.
-    pub wide_rarity: f32,
-    /// For each other word of the name, how seldom that one comes with this one.
+    /// For each word of the name, how seldom that one comes with this one, from 0 to 1.
     pub surprise: Vec<f32>,
 }
 
@@ -91,7 +90,7 @@ pub(super) struct Profile {
     pub name: Vec<NameWord>,
     pub traits: Vec<Trait>,
     pub side: Side,
-    pub priors: Vec<(Prior, f32)>,
+    pub priors: [f32; Prior::ALL.len()],
 }
 
 impl Profile {
@@ -101,7 +100,7 @@ impl Profile {
         let verb = verb(name).filter(|_| !tool.hints.read_only);
         let mut traits = match tool.hints.read_only {
             true => read_traits(tool, name),
-            false => write_traits(name, verb),
+            false => write_traits(tool, name, verb),
         };
         if name.iter().any(|word| PERSONAL_NAMES.has(word)) {
             traits.push(Trait::Personal);
@@ -110,8 +109,6 @@ impl Profile {
         let word = |(part, word): (_, &String)| NameWord {
             part,
             is_sideline: SIDELINES.has(word),
-            rarity: 0.0,
-            wide_rarity: 0.0,
             surprise: Vec::new(),
         };
         Self {
@@ -124,12 +121,12 @@ impl Profile {
                 _ => Side::Read,
             },
             traits,
-            priors: vec![(Prior::Constant, 1.0)],
+            priors: Prior::ALL.map(|prior| f32::from(prior == Prior::Constant)),
         }
     }
 
     /// The sum of the cells of its traits, in a row that has a cell for each.
-    pub fn fit<N: super::weights::Number>(&self, row: &[N]) -> N {
+    pub fn fit<N: Number>(&self, row: &[N]) -> N {
         self.traits.iter().fold(0.0.into(), |sum, one| sum + row[one.position()])
     }
 }
@@ -159,17 +156,22 @@ fn is_plain(word: &str) -> bool {
 
 fn read_traits(tool: &ToolPlan, name: &[String]) -> Vec<Trait> {
     if tool.kind == RootKind::Subscription {
-        return vec![Trait::Stream];
+        let event = name.iter().find_map(|word| match word.as_str() {
+            "added" | "created" => Some(Trait::Create),
+            "changed" | "updated" => Some(Trait::Update),
+            "deleted" | "removed" => Some(Trait::Delete),
+            _ => None,
+        });
+        return [Trait::Stream].into_iter().chain(event).collect();
     }
-    let is_keyed = tool
-        .arguments
-        .iter()
-        .any(|argument| argument.is_required() && !tool.returns_list || argument.name == "id");
-    let is_listing = name.first().is_some_and(|word| ["all", "list"].contains(&word.as_str()))
-        || !is_keyed && name.last().is_some_and(|word| is_plural(word) && !SIDELINES.has(word));
+    let subject = name.split(|word| PREPOSITIONS.has(word)).next().unwrap_or_default();
+    let is_many = tool.returns_list
+        || name.first().is_some_and(|word| word == "all" || word == "list")
+        || subject.last().is_some_and(|word| is_plural(word) && !SIDELINES.has(word));
+    let is_keyed = tool.arguments.iter().any(|one| one.is_required() || one.name == "id");
     [
-        (Trait::Many, tool.returns_list || is_listing),
-        (Trait::Keyed, is_keyed),
+        (Trait::Many, is_many),
+        (Trait::Keyed, is_keyed && !is_many),
         (Trait::Search, name.iter().any(|word| word == "search")),
     ]
     .into_iter()
@@ -177,11 +179,11 @@ fn read_traits(tool: &ToolPlan, name: &[String]) -> Vec<Trait> {
     .collect()
 }
 
-fn write_traits(name: &[String], verb: Option<usize>) -> Vec<Trait> {
+fn write_traits(tool: &ToolPlan, name: &[String], verb: Option<usize>) -> Vec<Trait> {
     let verb = verb.map_or("", |at| name[at].as_str());
     let action = match verb {
         _ if CREATING_NAMES.has(verb) => Trait::Create,
-        _ if UPDATING_NAMES.has(verb) => Trait::Update,
+        _ if UPDATING_NAMES.has(verb) || verb == "rename" => Trait::Update,
         _ if DELETING_NAMES.has(verb) => Trait::Delete,
         _ if ENDING_VERBS.has(verb) => Trait::End,
         _ if is_undoing(verb) => Trait::Undo,
@@ -191,7 +193,11 @@ fn write_traits(name: &[String], verb: Option<usize>) -> Vec<Trait> {
     if name.iter().any(|word| LINKING_NAMES.has(word)) {
         traits.push(Trait::Link);
     }
-    if name.iter().any(|word| BATCH_NAMES.has(word)) {
+    let mut required = tool.arguments.iter().filter(|argument| argument.is_required());
+    // Hasura's `insert_user` takes many users, and its `update_user` changes all that match.
+    let takes_many =
+        required.any(|argument| ["objects", "where"].contains(&argument.name.as_str()));
+    if takes_many || name.iter().any(|word| BATCH_NAMES.has(word)) {
         traits.push(Trait::Batch);
     }
     traits

@@ -1,13 +1,14 @@
 //! The things that a request speaks of, and the terms that may stand for them.
 
-use super::cues::cues;
 use super::grammar::*;
 use super::index::{Index, Term};
 use super::sentence::{Determiner, Mood, Role, Sentence, Word};
-use super::text::{is_plural, join, opposite, stem};
-use super::thesaurus;
-use super::weights::axis;
+use super::text::{self, is_plural, join, opposite, stem};
+use super::thesaurus::{self, Entry};
+use super::weights::{Axis, axis};
 
+/// A request is read only this far, which bounds the time of a search.
+const MOST_CHARS: usize = 600;
 /// The most words in a phrase of the thesaurus.
 const LONGEST_PHRASE: usize = 4;
 
@@ -17,6 +18,7 @@ axis! {
         Same,
         Synonym,
         Related,
+        /// Between two words that the same word hints at.
         Sibling,
         /// From the word that APIs use to one that people use.
         Backward,
@@ -48,10 +50,7 @@ pub(super) struct Concept {
     pub role: Role,
     pub determiner: Determiner,
     pub is_plural: bool,
-    pub is_capitalized: bool,
     pub rarity: f32,
-    /// Its rarity among names alone.
-    pub name_rarity: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -62,46 +61,30 @@ pub(super) struct Lead {
     pub is_shadowed: bool,
     /// Whether it comes from one word of a phrase that means something else as a whole.
     pub is_half: bool,
+    /// That of its entry in the thesaurus.
+    pub label: Option<&'static str>,
 }
 
 impl Request {
     pub fn read(query: &str, index: &Index) -> Self {
-        let sentence = Sentence::parse(query);
-        let words = &sentence.words;
+        let query: String = query.chars().take(MOST_CHARS).collect();
+        let sentence = Sentence::parse(&query);
         let undoes = sentence.mentions(&NEGATIONS)
             || sentence.clauses.iter().any(|clause| DELETING_VERBS.has(&clause.verb));
-        let mut concepts: Vec<_> =
-            words.iter().map(|word| Concept::of(word, undoes, index)).collect();
+        let words = sentence.words.iter();
+        let mut concepts: Vec<_> = words.map(|word| Concept::of(word, undoes, index)).collect();
         add_phrasal_verbs(&sentence, &mut concepts, index);
-        add_phrases(words, &mut concepts, index);
-        if sentence.mentions(&FIRST_PERSON) {
-            concepts.push(Concept::implied("myself", Role::Speaker, index));
-        }
-        let places = sentence.clauses.iter().any(|clause| {
-            let words = &words[clause.words.clone()];
-            clause.mood == Mood::Command
-                && PLACING_VERBS.has(&words[0].text)
-                && words.iter().any(|word| word.role == Some(Role::Target))
-        });
-        if places {
-            concepts.push(Concept::implied("contents", Role::Contents, index));
-        }
-        let is_noun = |role| {
-            matches!(role, Role::Object | Role::ObjectModifier | Role::Quoted | Role::Adjunct)
-        };
-        let is_unknown = |(word, concept): (&Word, &Concept)| {
-            word.role.is_some_and(is_noun) && !word.is_number() && concept.leads.is_empty()
-        };
-        if words.iter().zip(&concepts).any(is_unknown) {
-            let mut search = Concept::new(Role::Unknown);
-            search
-                .lead(["search", "filter"].iter().filter_map(|word| index.term(word)), Link::Same);
-            concepts.push(search);
-        }
+        add_phrases(&sentence.words, &mut concepts, index);
+        add_implied(&sentence, &mut concepts, index);
         concepts.retain(|concept| !concept.leads.is_empty());
         concepts.iter_mut().for_each(|concept| concept.count(index));
-        let joined = words.iter().map(|word| word.text.as_str()).collect();
-        Self { concepts, cues: cues(&sentence), joined }
+        Self { concepts, cues: sentence.cues(), joined: text::words(&query).concat() }
+    }
+
+    /// The labels of the entries of the thesaurus that it uses.
+    #[allow(dead_code, reason = "the fitter reads them")]
+    pub fn links(&self) -> impl Iterator<Item = &'static str> {
+        self.concepts.iter().flat_map(|concept| &concept.leads).filter_map(|lead| lead.label)
     }
 }
 
@@ -109,7 +92,7 @@ impl Request {
 fn add_phrasal_verbs(sentence: &Sentence, concepts: &mut [Concept], index: &Index) {
     let words = &sentence.words;
     for clause in &sentence.clauses {
-        for particle in clause.words.clone().filter(|&at| PARTICLES.has(&words[at].text)) {
+        for particle in clause.words.clone().filter(|&at| words[at].is_in(&PARTICLES)) {
             let mut verbs = (clause.words.start..particle)
                 .rev()
                 .map(|at| (at, join(&words[at].stem, &words[particle].stem)));
@@ -123,7 +106,7 @@ fn add_phrasal_verbs(sentence: &Sentence, concepts: &mut [Concept], index: &Inde
 }
 
 /// Words side by side may be one term, which then stands for each of them.
-fn add_phrases(words: &[Word], concepts: &mut Vec<Concept>, index: &Index) {
+fn add_phrases(words: &[Word], concepts: &mut [Concept], index: &Index) {
     for (start, first) in words.iter().enumerate() {
         let mut term = first.stem.clone();
         for end in (start + 1..words.len()).take(LONGEST_PHRASE - 1) {
@@ -134,19 +117,34 @@ fn add_phrases(words: &[Word], concepts: &mut Vec<Concept>, index: &Index) {
             if whole.leads.is_empty() {
                 continue;
             }
-            let is_idiom = thesaurus::as_noun(&term).iter().any(|(_, link)| *link == Link::Synonym);
+            let is_idiom =
+                thesaurus::as_noun(&term).iter().any(|entry| entry.link == Link::Synonym);
             for &at in telling.iter().chain(telling.is_empty().then_some(&start)) {
                 if is_idiom {
                     concepts[at].halve();
                 }
                 concepts[at].leads.extend(&whole.leads);
             }
-            if telling.len() > 1 {
-                let mut together = Concept::new(Role::Pair);
-                together.lead(index.term(&term), Link::Same);
-                concepts.push(together);
-            }
         }
+    }
+}
+
+/// Adds what the grammar implies, with no word of its own.
+fn add_implied(sentence: &Sentence, concepts: &mut Vec<Concept>, index: &Index) {
+    let places = sentence.clauses.iter().any(|clause| {
+        let words = &sentence.words[clause.words.clone()];
+        clause.mood == Mood::Command
+            && words[0].is_in(&PLACING_VERBS)
+            && words.iter().any(|word| word.role == Some(Role::Target))
+    });
+    let implied = [
+        (sentence.mentions(&FIRST_PERSON), Role::Speaker, "myself"),
+        (places, Role::Contents, "contents"),
+    ];
+    for (_, role, word) in implied.into_iter().filter(|(holds, ..)| *holds) {
+        let mut concept = Concept::new(role);
+        concept.add(&stem(word), index);
+        concepts.push(concept);
     }
 }
 
@@ -157,9 +155,7 @@ impl Concept {
             role,
             determiner: Determiner::None,
             is_plural: false,
-            is_capitalized: false,
             rarity: 0.0,
-            name_rarity: 0.0,
         }
     }
 
@@ -167,56 +163,28 @@ impl Concept {
         let mut concept = Self {
             determiner: word.determiner,
             is_plural: is_plural(&word.text),
-            is_capitalized: word.is_capitalized,
             ..Self::new(word.role.unwrap_or(Role::Hint))
         };
-        let term = word.stem.as_str();
         if word.role.is_none() {
-            let hints = thesaurus::as_noun(term).iter().filter(|(_, link)| *link == Link::Related);
-            concept.lead(hints.filter_map(|(to, _)| index.term(to)), Link::Related);
+            let hints = thesaurus::as_noun(&word.stem).iter();
+            for entry in hints.filter(|entry| entry.link == Link::Related) {
+                concept.follow(entry, entry.link, false, index);
+            }
             return concept;
         }
-        concept.add(term, index);
-        if undoes {
-            let verbs = thesaurus::as_verb(term).iter().filter(|(_, link)| *link != Link::Backward);
-            let verbs = verbs.map(|(verb, _)| verb.as_str()).chain([term]);
-            let opposites: Vec<_> = verbs.filter_map(|verb| index.term(&opposite(verb))).collect();
-            let is_the_undoing = DELETING_VERBS.has(&word.text) || NEGATIONS.has(&word.text);
-            if !opposites.is_empty() && !is_the_undoing {
-                concept.halve();
-                concept.lead(opposites, Link::Opposite);
-            }
+        concept.add(&word.stem, index);
+        if undoes && !word.is_in(&DELETING_VERBS) && !word.is_in(&NEGATIONS) {
+            concept.add_opposites(&word.stem, index);
         }
-        if !index.term(term).is_some_and(|own| index.is_in_a_name(own)) {
-            let root = ["un", "re"].iter().find_map(|prefix| term.strip_prefix(prefix));
-            concept.lead(
-                root.filter(|root| root.len() > 2).and_then(|root| index.term(root)),
-                Link::Root,
-            );
-            concept.lead(index.completions(term), Link::Abbreviation);
+        if !index.term(&word.stem).is_some_and(|own| index.is_in_a_name(own)) {
+            concept.add_root(&word.text, index);
+            concept.lead(index.completions(&word.stem), Link::Abbreviation);
         }
-        concept
-    }
-
-    /// Something that the request's grammar implies.
-    fn implied(word: &str, role: Role, index: &Index) -> Self {
-        let mut concept = Self::new(role);
-        let leads = thesaurus::as_noun(&stem(word)).iter();
-        concept.lead(leads.filter_map(|(to, _)| index.term(to)), Link::Synonym);
         concept
     }
 
     pub fn is_verb(&self) -> bool {
-        matches!(self.role, Role::Verb | Role::EverydayVerb | Role::PlainVerb)
-    }
-
-    fn lead(&mut self, terms: impl IntoIterator<Item = Term>, link: Link) {
-        let lead = |term| Lead { term, link, is_shadowed: false, is_half: false };
-        self.leads.extend(terms.into_iter().map(lead));
-    }
-
-    fn halve(&mut self) {
-        self.leads.iter_mut().for_each(|lead| lead.is_half = true);
+        matches!(self.role, Role::Verb | Role::EverydayVerb | Role::PlainVerb | Role::Predicate)
     }
 
     /// Adds a term and what it may stand for.
@@ -224,28 +192,61 @@ impl Concept {
         let own = index.term(term);
         self.lead(own, Link::Same);
         let is_shadowed = own.is_some_and(|own| index.is_in_a_name(own));
-        let is_verb = self.is_verb() || self.role == Role::Predicate;
-        let nouns = thesaurus::as_noun(term).iter().map(|(to, link)| match link {
-            Link::Synonym if is_verb => (to, Link::VerbAsNoun),
-            _ => (to, *link),
-        });
-        let verbs = thesaurus::as_verb(term).iter().filter_map(|(to, link)| match link {
-            Link::Backward => is_verb.then_some((to, Link::VerbBackward)),
-            _ => Some((to, if is_verb { Link::VerbSynonym } else { Link::VerbElsewhere })),
-        });
-        for (to, link) in nouns.chain(verbs) {
-            self.leads.extend(index.term(to).map(|term| Lead {
-                term,
-                link,
+        for entry in thesaurus::as_noun(term) {
+            let is_verb = self.is_verb() && entry.link == Link::Synonym;
+            self.follow(
+                entry,
+                if is_verb { Link::VerbAsNoun } else { entry.link },
                 is_shadowed,
-                is_half: false,
-            }));
+                index,
+            );
         }
+        for entry in thesaurus::as_verb(term) {
+            let link = match (entry.link, self.is_verb()) {
+                (Link::Backward, true) => Link::VerbBackward,
+                (Link::Backward, false) => continue,
+                (_, true) => Link::VerbSynonym,
+                (_, false) => Link::VerbElsewhere,
+            };
+            self.follow(entry, link, is_shadowed, index);
+        }
+    }
+
+    fn add_opposites(&mut self, term: &str, index: &Index) {
+        let verbs = forward(thesaurus::as_verb(term)).chain([term]);
+        let opposites: Vec<_> = verbs.filter_map(|verb| index.term(&opposite(verb))).collect();
+        if !opposites.is_empty() {
+            self.halve();
+            self.lead(opposites, Link::Opposite);
+        }
+    }
+
+    fn add_root(&mut self, word: &str, index: &Index) {
+        let root = ["un", "re"].iter().find_map(|prefix| word.strip_prefix(prefix));
+        if let Some(root) = root.filter(|root| root.len() > 2).map(stem) {
+            let terms = forward(thesaurus::as_verb(&root)).chain([root.as_str()]);
+            self.lead(terms.filter_map(|term| index.term(term)), Link::Root);
+        }
+    }
+
+    fn lead(&mut self, terms: impl IntoIterator<Item = Term>, link: Link) {
+        let lead = |term| Lead { term, link, is_shadowed: false, is_half: false, label: None };
+        self.leads.extend(terms.into_iter().map(lead));
+    }
+
+    fn follow(&mut self, entry: &'static Entry, link: Link, is_shadowed: bool, index: &Index) {
+        let label = Some(entry.label.as_str());
+        let lead = |term| Lead { term, link, is_shadowed, is_half: false, label };
+        self.leads.extend(index.term(&entry.to).map(lead));
+    }
+
+    fn halve(&mut self) {
+        self.leads.iter_mut().for_each(|lead| lead.is_half = true);
     }
 
     /// Works out how rare it is, from all the terms that stand for it.
     fn count(&mut self, index: &Index) {
-        let mut shares = vec![[0.0_f32; 2]; index.tools.len()];
+        let mut shares = vec![0.0_f32; index.tools.len()];
         for lead in &self.leads {
             let sureness = match lead.link {
                 Link::Same => 1.0,
@@ -253,12 +254,13 @@ impl Concept {
                 _ => 0.4,
             };
             for posting in &index.postings[lead.term] {
-                let [anywhere, in_name] = &mut shares[posting.tool];
-                *anywhere = anywhere.max(sureness * posting.prominence());
-                *in_name = in_name.max(if posting.in_name.is_empty() { 0.0 } else { sureness });
+                shares[posting.tool] = shares[posting.tool].max(sureness * posting.prominence());
             }
         }
-        let rarity = |at: usize| index.rarity(shares.iter().map(|share| share[at]).sum());
-        (self.rarity, self.name_rarity) = (rarity(0), rarity(1));
+        self.rarity = index.rarity(shares.iter().sum());
     }
+}
+
+fn forward(entries: &[Entry]) -> impl Iterator<Item = &str> {
+    entries.iter().filter(|entry| entry.link != Link::Backward).map(|entry| entry.to.as_str())
 }

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use super::index::{Index, PLACES, Posting};
-use super::profile::{MOST_NAME_WORDS, Part, Profile};
+use super::index::{Index, Place, Posting, Term};
+use super::profile::{MOST_NAME_WORDS, Part, Profile, Side};
 use super::request::{Concept, Lead, Request};
 use super::sentence::Role;
 use super::weights::*;
+
+/// How surely a word of a read's returned type is its subject.
+const RETURNED_SUBJECT: f32 = 0.6;
 
 /// What a tool has of one concept.
 #[derive(Clone)]
@@ -14,24 +17,22 @@ struct Evidence<N> {
     /// The strengths of its two best terms.
     best: N,
     second: N,
-    term: usize,
-    /// The words of its name that the best term is, if any.
+    /// The best term, and the words of the tool's name that it is, if any.
+    term: Term,
     in_name: Range<u8>,
 }
 
 /// How one tool matches a request.
 #[derive(Clone)]
 struct Match<'r, N> {
-    is_found: bool,
-    words: N,
-    /// How surely each word of its name is in the request.
+    /// What the request's words have earned it. `None` if it has none of them.
+    words: Option<N>,
+    /// For each word of its name, how surely the request has it, and the most that it has earned.
     covered: [N; MOST_NAME_WORDS],
-    /// How much each word of its name has earned.
     earned: [N; MOST_NAME_WORDS],
     /// What stands most surely for its subject.
     subject: Option<(&'r Concept, N)>,
-    /// The best evidence for the request's verb, its object, and what that belongs to.
-    verb: N,
+    /// The best evidence for the request's object, and for what that belongs to.
     object: N,
     owner: N,
 }
@@ -44,30 +45,18 @@ impl Index {
         weights: &Weights<N>,
         is_wanted: impl Fn(usize) -> bool,
     ) -> Vec<(usize, N)> {
-        let zero = N::from(0.0);
-        let nothing = [zero; MOST_NAME_WORDS];
-        let unmatched = Match {
-            is_found: false,
-            words: zero,
-            covered: nothing,
-            earned: nothing,
-            subject: None,
-            verb: zero,
-            object: zero,
-            owner: zero,
-        };
-        let mut matches = vec![unmatched; self.tools.len()];
+        let mut matches = vec![Match::new(); self.tools.len()];
         let mut evidence = vec![None; self.tools.len()];
         for concept in &request.concepts {
             let scale = Scale::new(concept, weights);
             for lead in &concept.leads {
-                let sureness = [Use::InName, Use::Elsewhere, Use::Covering]
-                    .map(|to| sureness(lead, to, weights));
+                let [in_name, elsewhere, covering] = sureness(lead, weights);
                 for posting in self.postings[lead.term].iter().filter(|one| is_wanted(one.tool)) {
                     let tool = &self.tools[posting.tool];
-                    let strength = scale.strength(posting, tool, sureness);
+                    let sureness = if posting.in_name.is_empty() { elsewhere } else { in_name };
+                    let strength = sureness * scale.prominence(posting, tool);
                     Evidence::add(&mut evidence[posting.tool], lead.term, strength, posting);
-                    matches[posting.tool].cover(concept, tool, posting, sureness[2]);
+                    matches[posting.tool].cover(concept, tool, posting, covering);
                 }
             }
             for (found, evidence) in matches.iter_mut().zip(&mut evidence) {
@@ -77,88 +66,61 @@ impl Index {
             }
         }
 
-        let mut cued = vec![zero; Trait::LABELS.len()];
+        // How well each trait suits the request's grammar.
+        let mut cued = [N::from(0.0); Trait::ALL.len()];
         for row in request.cues.iter().filter_map(|cue| weights.cue(cue)) {
             cued.iter_mut().zip(row).for_each(|(sum, cell)| *sum = *sum + *cell);
         }
-        let best = matches.iter().fold(zero, |best, found| best.max(found.words));
-        let divisor = N::from(1.0) + best * weights.factor(Factor::Normalizing).max(zero);
-        let found =
-            matches.iter().zip(&self.tools).enumerate().filter(|(_, (found, _))| found.is_found);
-        found
-            .map(|(position, (found, tool))| {
-                (position, found.words / divisor + found.fit(tool, tool.fit(&cued), weights))
-            })
-            .collect()
+        let score = |(position, (found, tool)): (usize, (&Match<N>, &Profile))| {
+            Some((position, found.words? + tool.fit(&cued) + found.fit(tool, weights)))
+        };
+        matches.iter().zip(&self.tools).enumerate().filter_map(score).collect()
     }
 }
 
-fn sureness<N: Number>(lead: &Lead, to: Use, weights: &Weights<N>) -> N {
-    let factors = [(lead.is_shadowed, Factor::Shadowed), (lead.is_half, Factor::HalfOfPhrase)];
-    let factors = factors.into_iter().filter(|(applies, _)| *applies);
-    factors
-        .fold(weights.get(LINK, lead.link, to), |sure, (_, factor)| sure * weights.factor(factor))
+/// How surely the word stands for the term, for each [`Use`].
+fn sureness<N: Number>(lead: &Lead, weights: &Weights<N>) -> [N; 3] {
+    let mut share = lead.label.and_then(|label| weights.link(label)).unwrap_or(1.0.into());
+    if lead.is_shadowed {
+        share = share * weights.factor(Factor::Shadowed);
+    }
+    if lead.is_half {
+        share = share * weights.factor(Factor::HalfOfPhrase);
+    }
+    Use::ALL.map(|to| weights.get(LINK, lead.link, to) * share)
 }
 
 /// What one concept earns a tool, by where the tool has it.
-struct Scale<N> {
+struct Scale<'w, N> {
     worth: N,
-    /// For reads and for writes.
-    places: [[N; PLACES.len()]; 4],
-    parts: [Vec<N>; 4],
-    beside_name: N,
-    two_words: N,
+    places: [[N; Place::ALL.len()]; Side::ALL.len()],
+    weights: &'w Weights<'w, N>,
 }
 
-impl<N: Number> Scale<N> {
-    fn new(concept: &Concept, weights: &Weights<N>) -> Self {
+impl<'w, N: Number> Scale<'w, N> {
+    fn new(concept: &Concept, weights: &'w Weights<N>) -> Self {
         let worth = |column| weights.get(WORTH, concept.role, column);
-        let mut worth = worth(Worth::Flat)
-            + worth(Worth::PerRarity).times(concept.rarity)
-            + worth(Worth::PerNameRarity).times(concept.name_rarity);
-        if concept.is_capitalized {
-            worth = worth * weights.factor(Factor::Capitalized);
-        }
-        let sides = [Side::Read, Side::Create, Side::Update, Side::OtherWrite];
-        use Part::*;
-        let parts = [Filler, PlainVerb, Verb, Subject, Owner, Modifier, Qualifier];
+        let place = |side, place| {
+            weights.get(PLACE, place, side) + weights.get(ROLE_PLACE, concept.role, place)
+        };
         Self {
-            worth,
-            places: sides.map(|side| {
-                PLACES.map(|place| {
-                    weights.get(PLACE, place, side) + weights.get(ROLE_PLACE, concept.role, place)
-                })
-            }),
-            parts: sides.map(|side| {
-                parts
-                    .map(|part| {
-                        weights.get(PART, part, side) + weights.get(ROLE_PART, concept.role, part)
-                    })
-                    .into()
-            }),
-            beside_name: weights.factor(Factor::BesideName),
-            two_words: weights.factor(Factor::TwoWords),
+            worth: worth(Worth::Flat) + worth(Worth::PerRarity).times(concept.rarity),
+            places: Side::ALL.map(|side| Place::ALL.map(|one| place(side, one))),
+            weights,
         }
     }
 
-    fn strength(&self, posting: &Posting, tool: &Profile, [in_name, elsewhere, _]: [N; 3]) -> N {
-        let side = tool.side.position();
-        let (mut places, mut sum) = (posting.places, N::from(0.0));
-        while places != 0 {
-            sum = sum + self.places[side][places.trailing_zeros() as usize];
-            places &= places - 1;
-        }
-        let Some(last) = posting.in_name.clone().last() else { return elsewhere * sum };
-        let mut part = self.parts[side][tool.name[usize::from(last)].part.position()];
-        if posting.in_name.len() > 1 {
-            part = part * self.two_words;
-        }
-        in_name * (part + sum * self.beside_name)
+    fn prominence(&self, posting: &Posting, tool: &Profile) -> N {
+        let places = posting.places().map(|place| self.places[tool.side.position()][place]);
+        let sum = places.reduce(N::add).unwrap_or(0.0.into());
+        let Some(last) = posting.in_name.clone().next_back() else { return sum };
+        let part = tool.name[usize::from(last)].part;
+        self.weights.get(PART, part, tool.side) + sum * self.weights.factor(Factor::BesideName)
     }
 }
 
 impl<N: Number> Evidence<N> {
-    fn add(known: &mut Option<Self>, term: usize, strength: N, posting: &Posting) {
+    fn add(known: &mut Option<Self>, term: Term, strength: N, posting: &Posting) {
         let new = |second| Self { best: strength, second, term, in_name: posting.in_name.clone() };
         match known {
             None => *known = Some(new(0.0.into())),
@@ -172,96 +134,87 @@ impl<N: Number> Evidence<N> {
 }
 
 impl<'r, N: Number> Match<'r, N> {
+    fn new() -> Self {
+        let zero = N::from(0.0);
+        let name = [zero; MOST_NAME_WORDS];
+        Self { words: None, covered: name, earned: name, subject: None, object: zero, owner: zero }
+    }
+
     fn cover(&mut self, concept: &'r Concept, tool: &Profile, posting: &Posting, sureness: N) {
-        if concept.role == Role::Pair {
-            return;
-        }
         for at in posting.in_name.clone().map(usize::from) {
             self.covered[at] = self.covered[at].max(sureness);
-            let is_surer = self.subject.is_none_or(|(_, known)| sureness.value() > known.value());
-            if tool.name[at].part == Part::Subject && is_surer {
-                self.subject = Some((concept, sureness));
+            if tool.name[at].part == Part::Subject {
+                self.note_subject(concept, sureness);
             }
+        }
+        // A read is also about what it returns, whatever its name.
+        if tool.side == Side::Read && posting.is_in(Place::Returned) {
+            self.note_subject(concept, sureness.times(RETURNED_SUBJECT));
+        }
+    }
+
+    fn note_subject(&mut self, concept: &'r Concept, sureness: N) {
+        if self.subject.is_none_or(|(_, known)| sureness.value() > known.value()) {
+            self.subject = Some((concept, sureness));
         }
     }
 
     fn add(&mut self, concept: &Concept, worth: N, evidence: Evidence<N>, weights: &Weights<N>) {
-        self.is_found = true;
-        let mut earned =
-            worth * (evidence.best + evidence.second * weights.factor(Factor::SecondTerm));
-        if let [before] =
-            &mut self.earned[evidence.in_name.start.into()..evidence.in_name.end.into()]
-        {
+        let Evidence { best, second, in_name, .. } = evidence;
+        let mut earned = worth * (best + second * weights.factor(Factor::SecondTerm));
+        if let [before] = &mut self.earned[in_name.start.into()..in_name.end.into()] {
             let repeated = before.min(earned);
             *before = before.max(earned);
             earned = earned - repeated * weights.factor(Factor::Repeated);
         }
-        self.words = self.words + earned;
-        let best = match concept.role {
-            Role::Verb | Role::EverydayVerb => &mut self.verb,
-            Role::Object | Role::Antecedent => &mut self.object,
-            Role::Owner | Role::Target => &mut self.owner,
-            _ => return,
-        };
-        *best = best.max(evidence.best);
+        self.words = Some(self.words.map_or(earned, |sum| sum + earned));
+        match concept.role {
+            Role::Object | Role::Antecedent => self.object = self.object.max(best),
+            Role::Owner | Role::Target => self.owner = self.owner.max(best),
+            _ => {}
+        }
     }
 
-    /// What the tool gains or loses beside the score of its words.
-    fn fit(&self, tool: &Profile, cued: N, weights: &Weights<N>) -> N {
-        let mut fit = cued
-            + self.name_fit(tool, weights)
-            + weights.bonus(Bonus::VerbAndObject) * self.verb.min(self.object)
-            + weights.bonus(Bonus::ObjectAndOwner) * self.object.min(self.owner);
-        for &(prior, amount) in &tool.priors {
+    /// What the tool gains or loses beside the score of its words and of the cues.
+    fn fit(&self, tool: &Profile, weights: &Weights<N>) -> N {
+        let mut fit = weights.factor(Factor::ObjectAndOwner) * self.object.min(self.owner)
+            - self.missed(tool, weights);
+        for (prior, amount) in Prior::ALL.into_iter().zip(tool.priors) {
             fit = fit + tool.fit(weights.row(PRIOR, prior)).times(amount);
         }
-        if let Some((concept, sureness)) = self.subject {
-            fit = fit + sureness * mention_fit(concept, tool, weights);
+        match self.subject {
+            Some((concept, sureness)) => fit + sureness * mention_fit(concept, tool, weights),
+            None => fit,
         }
-        fit
     }
 
-    fn name_fit(&self, tool: &Profile, weights: &Weights<N>) -> N {
-        let (zero, one) = (N::from(0.0), N::from(1.0));
-        let (mut missed, mut covered, mut whole, mut least) = (zero, zero, f32::EPSILON, one);
-        for (at, word) in tool.name.iter().enumerate().filter(|(_, word)| word.part != Part::Filler)
-        {
-            let sureness = self.covered[at].min(one);
-            let companions = word.surprise.iter().zip(self.covered).enumerate();
-            let surprise = companions
-                .filter(|(other, (_, sureness))| *other != at && sureness.value() > 0.0)
-                .fold(MOST_SURPRISE, |least, (_, (surprise, _))| least.min(*surprise));
-            let cost = |column| weights.get(MISSING, word.part, column);
-            let mut full = cost(Cost::Flat)
-                + cost(Cost::PerRarity).times(word.rarity)
-                + cost(Cost::PerSurprise).times(surprise / MOST_SURPRISE);
-            full = full + cost(Cost::PerMentions).times(word.wide_rarity);
-            if word.is_sideline {
-                full = full + cost(Cost::IfSideline);
+    /// The cost of the words of its name that the request lacks.
+    fn missed(&self, tool: &Profile, weights: &Weights<N>) -> N {
+        let mut missed = N::from(0.0);
+        for (at, word) in tool.name.iter().enumerate() {
+            if word.part == Part::Filler || self.covered[at].value() >= 1.0 {
+                continue;
             }
-            if tool.side == Side::Read {
-                full = full + cost(Cost::InRead);
-            }
-            missed = missed + full * (one - sureness);
-            if word.part != Part::PlainVerb {
-                (covered, whole) = (covered + sureness.times(word.rarity), whole + word.rarity);
-                least = least.min(sureness);
-            }
+            // "Club" need not come with "book" if every club in a name is a book club.
+            let companions = word.surprise.iter().zip(self.covered);
+            let present = companions.filter(|(_, sureness)| sureness.value() > 0.0);
+            let surprise = present.fold(1.0, |least, (&surprise, _)| f32::min(least, surprise));
+            let amounts =
+                [1.0, surprise, (tool.side == Side::Read).into(), word.is_sideline.into()];
+            let costs = weights.row(MISSING, word.part).iter().zip(amounts);
+            let cost = costs.fold(N::from(0.0), |sum, (cost, amount)| sum + cost.times(amount));
+            missed = missed + cost * (N::from(1.0) - self.covered[at]);
         }
-        weights.bonus(Bonus::NameCovered) * covered.times(1.0 / whole)
-            + weights.bonus(Bonus::WholeName) * least
-            - missed
+        missed
     }
 }
-
-const MOST_SURPRISE: f32 = 3.0;
 
 /// How well the tool suits the way in which the request speaks of its subject.
 fn mention_fit<N: Number>(concept: &Concept, tool: &Profile, weights: &Weights<N>) -> N {
     let fit = |mention| tool.fit(weights.row(MENTION, mention));
     let (mention, determiners) = match concept.role {
-        _ if concept.is_verb() || concept.role == Role::Predicate => return fit(Mention::Verb),
-        Role::Speaker | Role::Contents | Role::Unknown | Role::QuestionWord => {
+        _ if concept.is_verb() => return fit(Mention::Verb),
+        Role::Speaker | Role::Contents | Role::QuestionWord => {
             return fit(Mention::Implied);
         }
         Role::Object => (Mention::Object, OBJECT_DETERMINER),

@@ -1,22 +1,23 @@
 //! How much each piece of evidence counts.
 //!
-//! The numbers are in `weights.txt` and `cues.txt`, which `tests/retrieval/fit` writes. This file
+//! The numbers are in `fitted/`, which `tests/retrieval/fit` writes. This file
 //! says what their rows and columns mean.
 
 use std::collections::HashMap;
 use std::marker::PhantomData;
-use std::ops::{Add, Div, Mul, Sub};
-use std::sync::LazyLock;
+use std::ops::{Add, Mul, Sub};
+use std::sync::{Arc, LazyLock};
 
 use super::index::Place;
+pub(super) use super::profile::Prior;
 pub(crate) use super::profile::Trait;
-use super::profile::{Part, Prior};
+use super::profile::{Part, Side};
 use super::request::Link;
 use super::sentence::{Determiner, Role};
 
 /// What a score is computed in. The fitter brings a type that also tracks derivatives.
 pub(crate) trait Number:
-    Copy + From<f32> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
+    Copy + From<f32> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
 {
     fn value(self) -> f32;
 
@@ -51,7 +52,12 @@ macro_rules! axis {
         #[derive(Clone, Copy, PartialEq, Debug)]
         pub(crate) enum $name { $($(#[$variant_doc])* $variant,)* }
 
-        impl super::weights::Axis for $name {
+        impl $name {
+            #[allow(dead_code)]
+            pub const ALL: [Self; Self::LABELS.len()] = [$(Self::$variant),*];
+        }
+
+        impl Axis for $name {
             const LABELS: &[&str] = &[$(stringify!($variant)),*];
             fn position(self) -> usize {
                 self as usize
@@ -73,47 +79,28 @@ axis! {
 
 axis! {
     /// What a word of the request is worth, by its role.
-    Worth { Flat, PerRarity, PerNameRarity, }
+    Worth { Flat, PerRarity, }
 }
 
 axis! {
     /// What a word of a name costs if the request lacks it.
-    Cost { Flat, PerRarity, PerSurprise, InRead, IfSideline, PerMentions, }
+    Cost { Flat, PerSurprise, InRead, IfSideline, }
 }
 
 axis! {
-    /// Factors, which leave a score as it is at 1.
+    /// Single numbers, each of which scales one part of a score.
     Factor {
         /// For the synonyms of a word that the tools' names use themselves.
         Shadowed,
         /// For each word of a known phrase, on its own.
         HalfOfPhrase,
-        /// For a capital in the middle of a sentence, which marks a name or a value.
-        Capitalized,
         /// For a term's other places, where it is in the name too.
         BesideName,
-        /// For a term that is two words of a name.
-        TwoWords,
         /// For the second-best term of a word.
         SecondTerm,
         /// What is taken off a match with a word of the name that another word has matched.
         Repeated,
-        /// How much of the best match's score divides all matches, so that a long request does not
-        /// drown its cues.
-        Normalizing,
-    }
-}
-
-axis! {
-    /// Terms of a score.
-    Bonus {
-        /// For the share of the name that the request has.
-        NameCovered,
-        /// For having the name's least certain word.
-        WholeName,
-        /// For a tool that has both the request's verb and its object.
-        VerbAndObject,
-        /// For a tool that has both the request's object and the thing that it belongs to.
+        /// For having both the request's object and what that belongs to.
         ObjectAndOwner,
     }
 }
@@ -144,13 +131,12 @@ tables! {
     /// How surely a word stands for a term.
     LINK[Link, Use];
     WORTH[Role, Worth];
-    /// How much a term counts in each place of a tool, for reads and for writes.
+    /// How much a term counts in each other place of a tool.
     PLACE[Place, Side];
     /// What a word's role adds to that.
     ROLE_PLACE[Role, Place];
-    /// The same two, for the parts of a name.
+    /// How much a term counts in each part of a name.
     PART[Part, Side];
-    ROLE_PART[Role, Part];
     MISSING[Part, Cost];
     /// Which traits suit the way in which the request speaks of the tool's subject.
     MENTION[Mention, Trait];
@@ -159,11 +145,6 @@ tables! {
     /// What a tool has before any request.
     PRIOR[Prior, Trait];
     FACTOR[Factor, Only];
-    BONUS[Bonus, Only];
-}
-
-axis! {
-    Side { Read, Create, Update, OtherWrite, }
 }
 
 /// How many cells come before this table.
@@ -176,28 +157,27 @@ const fn start(table: usize) -> usize {
 }
 
 pub(crate) struct Weights<'a, N> {
-    /// The tables row by row, then a row for each cue with a cell for each [`Trait`].
+    /// The tables row by row, and then the labelled rows.
     pub cells: Vec<N>,
-    /// Where the row of each cue starts.
-    pub cues: HashMap<&'a str, usize>,
+    /// Where each labelled row starts. That of a cue has a cell for each [`Trait`]. That of an
+    /// entry of the thesaurus has one: the factor for its sureness.
+    pub labelled: Arc<HashMap<&'a str, usize>>,
 }
 
-pub(crate) static FITTED: LazyLock<Weights<f32>> =
-    LazyLock::new(|| Weights::parse(include_str!("weights.txt"), include_str!("cues.txt")));
-
-impl<'a> Weights<'a, f32> {
-    /// A row is a label and then its numbers. `#` opens a heading.
-    pub fn parse(tables: &str, cues: &'a str) -> Self {
-        let mut weights = Self { cells: Vec::new(), cues: HashMap::new() };
-        weights.cells.extend(rows(tables).flat_map(|(_, numbers)| numbers));
-        for (cue, numbers) in rows(cues) {
-            weights.cues.insert(cue, weights.cells.len());
-            weights.cells.extend(numbers);
-        }
-        weights
+pub(crate) static FITTED: LazyLock<Weights<f32>> = LazyLock::new(|| {
+    let tables = rows(include_str!("fitted/tables.txt"));
+    let mut cells: Vec<_> = tables.flat_map(|(_, numbers)| numbers).collect();
+    let mut labelled = HashMap::new();
+    for (label, numbers) in
+        rows(include_str!("fitted/cues.txt")).chain(rows(include_str!("fitted/links.txt")))
+    {
+        labelled.insert(label, cells.len());
+        cells.extend(numbers);
     }
-}
+    Weights { cells, labelled: labelled.into() }
+});
 
+/// A row is a label and then its numbers. `#` opens a heading.
 fn rows(text: &str) -> impl Iterator<Item = (&str, impl Iterator<Item = f32>)> {
     text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| {
         let mut cells = line.split_ascii_whitespace();
@@ -218,11 +198,11 @@ impl<N: Number> Weights<'_, N> {
         self.get(FACTOR, factor, Only::Weight)
     }
 
-    pub(super) fn bonus(&self, bonus: Bonus) -> N {
-        self.get(BONUS, bonus, Only::Weight)
+    pub(super) fn cue(&self, cue: &str) -> Option<&[N]> {
+        Some(&self.cells[*self.labelled.get(cue)?..][..Trait::LABELS.len()])
     }
 
-    pub(super) fn cue(&self, cue: &str) -> Option<&[N]> {
-        Some(&self.cells[*self.cues.get(cue)?..][..Trait::LABELS.len()])
+    pub(super) fn link(&self, label: &str) -> Option<N> {
+        Some(self.cells[*self.labelled.get(label)?])
     }
 }

@@ -1,170 +1,23 @@
-//! Which tools have which terms, and where.
+//! Reads the terms of each tool from its plan.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
 use graphql_mcp_planner::{Inputs, Member, Shape, ToolPlan};
 
-use super::grammar::*;
-use super::profile::{Part, Prior, Profile};
-use super::text::{join, stem, words};
-use super::weights::axis;
+use super::super::grammar::*;
+use super::super::profile::{Prior, Profile};
+use super::super::text::{join, stem, words};
+use super::super::weights::Axis;
+use super::{Index, Place, Posting, Term};
 
 /// How many input objects deep the members are read.
 const INPUT_DEPTH: usize = 2;
-const SHORTEST_ABBREVIATION: usize = 4;
-const MOST_COMPLETIONS: usize = 4;
-
-pub(super) type Term = usize;
-
-axis! {
-    /// Where a tool has a term, beside its name.
-    Place {
-        /// The first sentence of its description, or its title.
-        Summary,
-        Description,
-        Returned,
-        /// The name of an input that says which record is meant, such as `orderId`.
-        Key,
-        Required,
-        /// An argument, or a member of one.
-        Input,
-        /// A deeper member.
-        Nested,
-        InputDescription,
-        EnumValue,
-        Field,
-        NestedField,
-    }
-}
-
-pub(super) const PLACES: [Place; 11] = {
-    use Place::*;
-    [
-        Summary,
-        Description,
-        Returned,
-        Key,
-        Required,
-        Input,
-        Nested,
-        InputDescription,
-        EnumValue,
-        Field,
-        NestedField,
-    ]
-};
 
 #[derive(Default)]
-pub(crate) struct Index {
-    terms: HashMap<String, Term>,
-    /// The stems of the words in names, in order, to complete abbreviations.
-    name_stems: BTreeSet<String>,
-    /// Indexed by [`Term`].
-    pub(super) postings: Vec<Vec<Posting>>,
-    /// Indexed by [`Term`]: how many names have it.
-    names_with: Vec<usize>,
-    pub(super) tools: Vec<Profile>,
-}
-
-/// A tool that has a term.
-pub(super) struct Posting {
-    pub tool: usize,
-    /// A bit for each [`Place`].
-    pub places: u16,
-    /// The words of the tool's name that the term is, if any.
-    pub in_name: Range<u8>,
-}
-
-impl Posting {
-    /// How much the tool counts among those that have the term, for its rarity.
-    pub fn prominence(&self) -> f32 {
-        const PROMINENT: u16 =
-            (1 << (Place::Input as u16 + 1)) - 1 - (1 << Place::Description as u16);
-        match self.places & PROMINENT {
-            _ if !self.in_name.is_empty() => 1.0,
-            0 => 0.15,
-            _ => 0.5,
-        }
-    }
-}
-
-impl Index {
-    pub fn new<'a>(tools: impl Iterator<Item = (&'a ToolPlan, &'a Inputs)>) -> Self {
-        let mut builder = Builder::default();
-        let names: Vec<_> = tools.map(|(tool, inputs)| builder.add(tool, inputs)).collect();
-        let mut index = builder.index;
-        index.compare_names(&names);
-        index
-    }
-
-    /// Completes each profile with what only the other tools can tell.
-    fn compare_names(&mut self, names: &[Vec<Term>]) {
-        let mut together = HashMap::<_, f32>::new();
-        let mut subjects = HashSet::new();
-        for (name, tool) in names.iter().zip(&self.tools) {
-            for (&one, word) in name.iter().zip(&tool.name) {
-                name.iter().for_each(|&other| *together.entry((one, other)).or_default() += 1.0);
-                if word.part == Part::Subject {
-                    subjects.insert(one);
-                }
-            }
-        }
-        for (position, name) in names.iter().enumerate() {
-            let (mut mentions, mut siblings) = (self.tools.len() as f32, self.tools.len() as f32);
-            for (at, &term) in name.iter().enumerate() {
-                let rarity = self.rarity(self.names_with[term] as f32);
-                let wide = self.rarity(self.postings[term].iter().map(Posting::prominence).sum());
-                let word = &mut self.tools[position].name[at];
-                word.wide_rarity = wide;
-                word.rarity = rarity;
-                let surprise = |&other| {
-                    ((together[&(other, other)] + 1.0) / together[&(term, other)]).ln().max(0.0)
-                };
-                word.surprise = name.iter().map(surprise).collect();
-                word.part = match word.part {
-                    Part::Verb | Part::PlainVerb | Part::Subject => word.part,
-                    _ if name[..at].contains(&term) => Part::Filler,
-                    Part::Modifier if subjects.contains(&term) => Part::Owner,
-                    part => part,
-                };
-                if !matches!(word.part, Part::Filler | Part::PlainVerb | Part::Verb) {
-                    mentions =
-                        mentions.min(self.postings[term].iter().map(Posting::prominence).sum());
-                    siblings = siblings.min(self.names_with[term] as f32);
-                }
-            }
-            let priors = [(Prior::Mentions, mentions.ln_1p()), (Prior::Siblings, siblings.ln_1p())];
-            self.tools[position].priors.extend(priors);
-        }
-    }
-
-    pub(super) fn term(&self, stem: &str) -> Option<Term> {
-        self.terms.get(stem).copied()
-    }
-
-    pub(super) fn is_in_a_name(&self, term: Term) -> bool {
-        self.names_with[term] > 0
-    }
-
-    /// The words of names that open with `stem`.
-    pub(super) fn completions(&self, stem: &str) -> impl Iterator<Item = Term> {
-        let most = if stem.len() < SHORTEST_ABBREVIATION { 0 } else { MOST_COMPLETIONS };
-        let later = self.name_stems.range(stem.to_owned()..).take(most);
-        later.take_while(move |word| word.starts_with(stem)).map(|word| self.terms[word])
-    }
-
-    /// The inverse document frequency of something that `count` tools have, from 0 to about 1.
-    pub(super) fn rarity(&self, count: f32) -> f32 {
-        let tools = self.tools.len() as f32 + 2.0;
-        (tools / (count + 1.0)).ln() / tools.ln()
-    }
-}
-
-#[derive(Default)]
-struct Builder<'a> {
-    index: Index,
+pub(super) struct Builder<'a> {
+    pub index: Index,
     /// Tools share most of their words and texts, and stemming is the slow part.
     known_words: HashMap<String, (Term, Rc<str>)>,
     known_texts: HashMap<&'a str, Rc<[Term]>>,
@@ -172,7 +25,7 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     /// Returns the terms of the name.
-    fn add(&mut self, tool: &'a ToolPlan, inputs: &'a Inputs) -> Vec<Term> {
+    pub fn add(&mut self, tool: &'a ToolPlan, inputs: &'a Inputs) -> Vec<Term> {
         let mut name = words(&tool.name);
         let profile = Profile::new(tool, &name);
         let is_cut = name.len() > profile.name.len();
@@ -204,24 +57,25 @@ impl<'a> Builder<'a> {
         for returned in &tool.returns {
             self.note_phrase(returned, Place::Returned);
         }
-        let (offered, required) = self.note_inputs(tool, inputs);
-        let fields = self.note_selection(tool);
-        let is_discouraged = words(summary).first().is_some_and(|word| DISCOURAGEMENTS.has(word));
-        self.index.tools.last_mut().expect("it was just pushed").priors.extend([
-            (Prior::Inputs, offered.ln_1p()),
-            (Prior::RequiredInputs, required.ln_1p()),
-            (Prior::Fields, fields.ln_1p()),
-            (Prior::Discouraged, is_discouraged.into()),
-        ]);
+        let priors = [
+            (Prior::Inputs, self.note_inputs(tool, inputs).ln_1p()),
+            (Prior::Fields, self.note_selection(tool).ln_1p()),
+            (
+                Prior::Discouraged,
+                words(summary).first().is_some_and(|word| DISCOURAGEMENTS.has(word)).into(),
+            ),
+        ];
+        let profile = self.index.tools.last_mut().expect("it was just pushed");
+        priors.into_iter().for_each(|(prior, amount)| profile.priors[prior.position()] = amount);
         terms
     }
 
-    /// Returns how many inputs it offers near the top, and how many of them it requires.
-    fn note_inputs(&mut self, tool: &'a ToolPlan, inputs: &'a Inputs) -> (f32, f32) {
+    /// Returns how many inputs it offers near the top.
+    fn note_inputs(&mut self, tool: &'a ToolPlan, inputs: &'a Inputs) -> f32 {
         let mut members: Vec<(&Member, bool)> =
             tool.arguments.iter().map(|one| (one, true)).collect();
         let mut seen = HashSet::new();
-        let (mut offered, mut required) = (0.0, 0.0);
+        let mut offered = 0.0;
         for depth in 0..=INPUT_DEPTH {
             for (member, is_needed) in std::mem::take(&mut members) {
                 let is_required = is_needed && member.is_required();
@@ -236,7 +90,6 @@ impl<'a> Builder<'a> {
                 self.note_phrase(&member.name, place);
                 if place != Place::Nested {
                     offered += 1.0;
-                    required += f32::from(is_required && !matches!(shape, Shape::Object(_)));
                     self.note_prose(
                         member.description.as_deref().unwrap_or_default(),
                         Place::InputDescription,
@@ -257,7 +110,7 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        (offered, required)
+        offered
     }
 
     /// Returns how many fields the tool's records have, not counting the wrappers of a page.
@@ -317,7 +170,7 @@ impl<'a> Builder<'a> {
             }
             self.known_texts.entry(text).or_insert(terms.into()).clone()
         });
-        let (tool, places) = (self.index.tools.len() - 1, 1 << place as u16);
+        let (tool, places) = (self.index.tools.len() - 1, place.bit());
         for &term in &*terms {
             match self.index.postings[term].last_mut().filter(|last| last.tool == tool) {
                 Some(last) => last.places |= places,
