@@ -37,6 +37,7 @@ fn main() -> labelled::Result<()> {
     let (links, cues): (Vec<_>, Vec<_>) =
         labelled.iter().partition(|(label, _)| label.contains('>'));
     let cues = cues.iter().map(|&(cue, at)| (cue, &weights.cells[at..at + Trait::LABELS.len()]));
+    let cues = cues.filter(|(_, row)| row.iter().any(|cell| cell.abs() >= 0.05));
     let links = links.iter().map(|&(link, at)| (link, &weights.cells[at..=at]));
     let links = links.filter(|(_, factor)| (factor[0] - 1.0).abs() >= 0.05);
     let write = |file, text| std::fs::write(Path::new(FITTED).join(file), text);

@@ -24,9 +24,11 @@ impl Index {
     pub fn search(&self, query: &str) -> Vec<usize> {
         let request = Request::read(query, self);
         let mut hits = self.scores(&request, &weights::FITTED, |_| true);
-        let is_named = |position: &usize| self.tools[*position].joined == request.joined;
+        let is_named = |position: &usize| {
+            !request.joined.is_empty() && self.tools[*position].joined == request.joined
+        };
         hits.retain(|(position, _)| !is_named(position));
-        hits.sort_by(|a, b| b.1.total_cmp(&a.1));
+        hits.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         let named = (0..self.tools.len()).filter(is_named);
         named.chain(hits.into_iter().map(|(position, _)| position)).collect()
     }

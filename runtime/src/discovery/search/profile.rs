@@ -204,7 +204,7 @@ fn write_traits(tool: &ToolPlan, name: &[String], verb: Option<usize>) -> Vec<Tr
 }
 
 fn parts(name: &[String], verb: Option<usize>) -> Vec<Part> {
-    let phrase = name.iter().take_while(|word| !PREPOSITIONS.has(word)).count();
+    let phrase = (1..name.len()).find(|&at| PREPOSITIONS.has(&name[at])).unwrap_or(name.len());
     let part = |(at, word): (usize, &String)| match word.as_str() {
         word if verb == Some(at) && is_plain(word) => Part::PlainVerb,
         _ if verb == Some(at) => Part::Verb,

@@ -1,5 +1,7 @@
 //! The things that a request speaks of, and the terms that may stand for them.
 
+use std::collections::HashSet;
+
 use super::grammar::*;
 use super::index::{Index, Term};
 use super::sentence::{Determiner, Mood, Role, Sentence, Word};
@@ -76,7 +78,12 @@ impl Request {
         add_phrasal_verbs(&sentence, &mut concepts, index);
         add_phrases(&sentence.words, &mut concepts, index);
         add_implied(&sentence, &mut concepts, index);
-        concepts.retain(|concept| !concept.leads.is_empty());
+        // To say a thing again adds nothing.
+        let mut seen = HashSet::new();
+        concepts.retain(|concept| {
+            let terms: Vec<_> = concept.leads.iter().map(|lead| lead.term).collect();
+            !terms.is_empty() && seen.insert((concept.role.position(), terms))
+        });
         concepts.iter_mut().for_each(|concept| concept.count(index));
         Self { concepts, cues: sentence.cues(), joined: text::words(&query).concat() }
     }

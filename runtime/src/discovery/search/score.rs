@@ -11,6 +11,9 @@ use super::weights::*;
 /// How surely a word of a read's returned type is its subject.
 const RETURNED_SUBJECT: f32 = 0.6;
 
+/// To have a word of the request is never held against a tool.
+const LEAST_PLACE: f32 = 0.01;
+
 /// What a tool has of one concept.
 #[derive(Clone)]
 struct Evidence<N> {
@@ -101,7 +104,9 @@ impl<'w, N: Number> Scale<'w, N> {
     fn new(concept: &Concept, weights: &'w Weights<N>) -> Self {
         let worth = |column| weights.get(WORTH, concept.role, column);
         let place = |side, place| {
-            weights.get(PLACE, place, side) + weights.get(ROLE_PLACE, concept.role, place)
+            let sum =
+                weights.get(PLACE, place, side) + weights.get(ROLE_PLACE, concept.role, place);
+            sum.max(LEAST_PLACE.into())
         };
         Self {
             worth: worth(Worth::Flat) + worth(Worth::PerRarity).times(concept.rarity),

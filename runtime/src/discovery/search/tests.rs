@@ -155,6 +155,7 @@ fn the_object_of_a_command_is_what_the_tool_acts_on() {
         ("remove the patient", "patientDelete"),
         ("add a ward", "createWard"),
         ("add my colleague to the ward", "addWardMember"),
+        ("This note is for the wrong patient, bin it.", "patientNoteDelete"),
     ]);
 }
 
@@ -209,12 +210,30 @@ fn a_very_long_name_is_searched_whole() {
 }
 
 #[test]
+fn a_name_is_found_though_it_looks_like_a_value_or_has_no_words() {
+    let mut plan = clinic();
+    for name in ["SHA256", "x509v3", "top100", "the"] {
+        plan.tools[3].name = name.into();
+        assert_eq!(found(&plan, name).first(), Some(&name));
+    }
+    plan.tools[3].name = "_".into();
+    assert_eq!(found(&plan, "?"), [""; 0]);
+}
+
+#[test]
 fn any_order_of_words_gives_each_tool_at_most_once() {
     let plan = clinic();
     let index = Index::new(plan.tools.iter().map(|tool| (tool, &plan.inputs)));
-    let words = ["can you", "turn", "off", "and", "stop", "this", "patients,", "who", "un", "é@"];
-    for number in 0..1000 {
-        let query = [number / 100, number / 10 % 10, number % 10].map(|at| words[at]).join(" ");
+    let words = "can you turn off and stop this that patients, who un é@ don't 's \" of out to re- #1 \
+        a/b following ward's ? put it quickly about 12 I need do away";
+    let words: Vec<_> = words.split(' ').collect();
+    let mut seed = 1_usize;
+    for length in (0..5000).map(|round| 1 + round % 9) {
+        let mut pick = || {
+            seed = seed * 48_271 % 2_147_483_647;
+            words[seed % words.len()]
+        };
+        let query = (0..length).map(|_| pick()).collect::<Vec<_>>().join(" ");
         let hits = index.search(&query);
         assert_eq!(hits.iter().collect::<HashSet<_>>().len(), hits.len(), "{query}");
         assert!(

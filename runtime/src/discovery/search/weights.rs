@@ -1,7 +1,7 @@
 //! How much each piece of evidence counts.
 //!
-//! The numbers are in `fitted/`, which `tests/retrieval/fit` writes. This file
-//! says what their rows and columns mean.
+//! The numbers are in `fitted/`, which `tests/retrieval/fit` writes. This file says what their
+//! rows and columns mean.
 
 use std::collections::HashMap;
 use std::marker::PhantomData;
@@ -73,17 +73,15 @@ axis! {
 }
 
 axis! {
-    /// What a link from a word of the request to a term is used for.
+    /// A term scores in a name or elsewhere, and covers a word of a name that would cost if missing.
     Use { InName, Elsewhere, Covering, }
 }
 
 axis! {
-    /// What a word of the request is worth, by its role.
     Worth { Flat, PerRarity, }
 }
 
 axis! {
-    /// What a word of a name costs if the request lacks it.
     Cost { Flat, PerSurprise, InRead, IfSideline, }
 }
 
@@ -130,6 +128,7 @@ macro_rules! tables {
 tables! {
     /// How surely a word stands for a term.
     LINK[Link, Use];
+    /// What a word of the request is worth.
     WORTH[Role, Worth];
     /// How much a term counts in each other place of a tool.
     PLACE[Place, Side];
@@ -137,9 +136,11 @@ tables! {
     ROLE_PLACE[Role, Place];
     /// How much a term counts in each part of a name.
     PART[Part, Side];
+    /// What a word of a name costs if the request lacks it.
     MISSING[Part, Cost];
     /// Which traits suit the way in which the request speaks of the tool's subject.
     MENTION[Mention, Trait];
+    /// And which suit its determiner, where it is the request's object and where it is not.
     OBJECT_DETERMINER[Determiner, Trait];
     OTHER_DETERMINER[Determiner, Trait];
     /// What a tool has before any request.
@@ -204,5 +205,27 @@ impl<N: Number> Weights<'_, N> {
 
     pub(super) fn link(&self, label: &str) -> Option<N> {
         Some(self.cells[*self.labelled.get(label)?])
+    }
+}
+
+#[test]
+fn the_fitted_files_have_the_shape_of_the_tables() {
+    let shape = |text| rows(text).map(|(label, cells)| (label, cells.count())).collect::<Vec<_>>();
+    let expected =
+        TABLES.iter().flat_map(|(_, rows, columns)| rows.iter().map(|&row| (row, columns.len())));
+    assert_eq!(
+        shape(include_str!("fitted/tables.txt")),
+        expected.collect::<Vec<_>>(),
+        "run the fitter"
+    );
+    for (cue, width) in shape(include_str!("fitted/cues.txt")) {
+        assert_eq!(width, Trait::ALL.len(), "{cue}");
+    }
+    // A change to the thesaurus or to the stemmer would leave factors that nothing reads.
+    for (label, width) in shape(include_str!("fitted/links.txt")) {
+        let (from, _) = label.split_once('>').unwrap();
+        let mut entries =
+            super::thesaurus::as_noun(from).iter().chain(super::thesaurus::as_verb(from));
+        assert!(width == 1 && entries.any(|entry| entry.label == label), "{label}: run the fitter");
     }
 }

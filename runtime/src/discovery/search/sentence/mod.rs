@@ -5,6 +5,8 @@
 mod clause;
 mod cues;
 mod phrase;
+#[cfg(test)]
+mod tests;
 mod word;
 
 pub(super) use self::clause::Mood;

@@ -5,7 +5,7 @@ use super::super::text::{stem, words};
 use super::{Determiner, Role};
 
 /// A request is read only this far, which bounds the time of a search.
-const MOST_WORDS: usize = 40;
+const MOST_WORDS: usize = 32;
 const PUNCTUATION: [char; 6] = ['.', ',', ';', ':', '?', '!'];
 
 pub(crate) struct Word {
