@@ -16,7 +16,7 @@ const RIVALS: usize = 24;
 /// A cue that fewer requests have gets no row.
 const LEAST_USES: usize = 15;
 /// The share of steps made without the factors of links, as an API in other words meets the search.
-const UNFAMILIAR: f32 = 0.25;
+const UNFAMILIAR: f32 = 0.4;
 /// No match of words reaches some labels. Below this probability, a label bends the weights less.
 const HOPELESS: f32 = 0.002;
 

@@ -9,7 +9,7 @@ pub struct Guess {
     pub friction: f32,
 }
 
-pub const CUE: Guess = Guess { value: 0.0, spring: 0.6, friction: 0.4 };
+pub const CUE: Guess = Guess { value: 0.0, spring: 1.5, friction: 0.4 };
 pub const LINK: Guess = Guess { value: 1.0, spring: 3.0, friction: 0.3 };
 
 pub fn of_cell(table: &str, row: &str, column: &str) -> Guess {
@@ -32,8 +32,8 @@ pub fn of_cell(table: &str, row: &str, column: &str) -> Guess {
     };
     let spring = match table {
         // These would learn the habits of the few APIs at hand.
-        "PRIOR" => 500.0,
-        "ROLE_PLACE" => 100.0,
+        "PRIOR" => 2000.0,
+        "PLACE" | "ROLE_PLACE" | "PART" => 150.0,
         "WORTH" | "MISSING" => 2.0,
         _ => 20.0,
     };

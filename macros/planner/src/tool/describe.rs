@@ -65,8 +65,11 @@ pub(super) fn returned_types<'s>(view: &View<'s>, roots: &[&Selected<'s>]) -> Ve
 }
 
 pub(super) fn returns_list<'s>(view: &View<'s>, field: &'s Field) -> bool {
-    let wrapper = view.facts.wrapper(view.schema.type_of(field));
-    field.is_list() || matches!(wrapper, Some(Wrapper::Page(_)))
+    let is_page = |ty| matches!(view.facts.wrapper(ty), Some(Wrapper::Page(_)));
+    // A result union holds its page beside its errors.
+    let ty = view.schema.type_of(field);
+    let members = ty.possible.iter().filter(|_| ty.kind == Kind::Union);
+    field.is_list() || is_page(ty) || members.map(|&id| &view.schema.types[id]).any(is_page)
 }
 
 /// The keys that lead to the id of the record that a write returns.

@@ -177,3 +177,20 @@ fn the_runtime_s_own_names_give_way() {
     let arguments: Vec<_> = ticks.arguments.iter().map(|argument| &argument.name).collect();
     assert_eq!(arguments, ["maxEvents", "maxEvents_", "waitSeconds_"]);
 }
+
+#[test]
+fn a_plan_says_what_a_tool_returns() {
+    let sdl = "
+        type Query { pet: Pet  cats: [Cat!]  page: CatConnection  result: Result  cat: Cat }
+        interface Pet { id: ID! }
+        type Cat implements Pet { id: ID! }
+        type Dog implements Pet { id: ID! }
+        type CatConnection { nodes: [Cat!]! totalCount: Int }
+        type Denied { message: String }
+        union Result = CatConnection | Denied
+    ";
+    let plan = planned(sdl, &queries(|_| {}));
+    assert_eq!(get(&plan, "pet").returns, ["Pet", "Cat", "Dog"]);
+    let lists = plan.tools.iter().filter(|tool| tool.returns_list).map(|tool| &tool.name);
+    assert_eq!(lists.collect::<Vec<_>>(), ["cats", "page", "result"]);
+}

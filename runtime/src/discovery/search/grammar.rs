@@ -117,7 +117,7 @@ tables! {
     BATCH_MARKERS = "all at_once batch bulk dozen dozens every fifty forty hundred hundreds
         in_one_go in_one_shot many mass multiple several the_lot these thirty those twelve twenty";
     /// Words of the name of a tool that writes many records.
-    BATCH_NAMES = "all batch bulk many";
+    BATCH_NAMES = "all batch bulk many multiple";
     /// Words that ask for events as they happen.
     STREAM_MARKERS = "as_it as_soon_as as_they heads_up hear_when hold_on holler keep_an_eye
         keep_watch know_if know_live know_once know_the_moment know_when know_whenever listen

@@ -96,7 +96,12 @@ pub(super) struct Profile {
 impl Profile {
     /// What needs the other tools is left for the index to fill in.
     pub fn new(tool: &ToolPlan, whole_name: &[String]) -> Self {
-        let name = &whole_name[..whole_name.len().min(MOST_NAME_WORDS)];
+        let name = match whole_name {
+            // `usersOrError` is about users.
+            [name @ .., or, error] if or == "or" && error == "error" => name,
+            name => name,
+        };
+        let name = &name[..name.len().min(MOST_NAME_WORDS)];
         let verb = verb(name).filter(|_| !tool.hints.read_only);
         let mut traits = match tool.hints.read_only {
             true => read_traits(tool, name),
@@ -154,6 +159,10 @@ fn is_plain(word: &str) -> bool {
     [&CREATING_NAMES, &UPDATING_NAMES, &DELETING_NAMES].iter().any(|table| table.has(word))
 }
 
+fn ends_in_plural(name: &[String]) -> bool {
+    name.last().is_some_and(|word| is_plural(word) && !SIDELINES.has(word))
+}
+
 fn read_traits(tool: &ToolPlan, name: &[String]) -> Vec<Trait> {
     if tool.kind == RootKind::Subscription {
         let event = name.iter().find_map(|word| match word.as_str() {
@@ -167,7 +176,7 @@ fn read_traits(tool: &ToolPlan, name: &[String]) -> Vec<Trait> {
     let subject = name.split(|word| PREPOSITIONS.has(word)).next().unwrap_or_default();
     let is_many = tool.returns_list
         || name.first().is_some_and(|word| word == "all" || word == "list")
-        || subject.last().is_some_and(|word| is_plural(word) && !SIDELINES.has(word));
+        || ends_in_plural(subject);
     let is_keyed = tool.arguments.iter().any(|one| one.is_required() || one.name == "id");
     [
         (Trait::Many, is_many),
@@ -190,14 +199,17 @@ fn write_traits(tool: &ToolPlan, name: &[String], verb: Option<usize>) -> Vec<Tr
         _ => Trait::Special,
     };
     let mut traits = vec![Trait::Write, action];
-    if name.iter().any(|word| LINKING_NAMES.has(word)) {
+    let links = name.iter().any(|word| LINKING_NAMES.has(word));
+    if links {
         traits.push(Trait::Link);
     }
+    // `cancelOrders` is a batch, but `addLabels` and `updatePreferences` change one record.
+    let names_many = !links && action != Trait::Update && ends_in_plural(name);
     let mut required = tool.arguments.iter().filter(|argument| argument.is_required());
     // Hasura's `insert_user` takes many users, and its `update_user` changes all that match.
     let takes_many =
         required.any(|argument| ["objects", "where"].contains(&argument.name.as_str()));
-    if takes_many || name.iter().any(|word| BATCH_NAMES.has(word)) {
+    if names_many || takes_many || name.iter().any(|word| BATCH_NAMES.has(word)) {
         traits.push(Trait::Batch);
     }
     traits

@@ -33,7 +33,7 @@ axis! {
         VerbAsNoun,
         /// From "stop following" to `unfollow`.
         Opposite,
-        /// From "unpin" to `pin`, and from "rescan" to `scan`.
+        /// From "unpin" to `pin`, from "rescan" to `scan`, and from "follower" to `follow`.
         Root,
         Abbreviation,
     }
@@ -229,7 +229,8 @@ impl Concept {
     }
 
     fn add_root(&mut self, word: &str, index: &Index) {
-        let root = ["un", "re"].iter().find_map(|prefix| word.strip_prefix(prefix));
+        let doer = || word.strip_suffix('s').unwrap_or(word).strip_suffix("er");
+        let root = ["un", "re"].iter().find_map(|prefix| word.strip_prefix(prefix)).or_else(doer);
         if let Some(root) = root.filter(|root| root.len() > 2).map(stem) {
             let terms = forward(thesaurus::as_verb(&root)).chain([root.as_str()]);
             self.lead(terms.filter_map(|term| index.term(term)), Link::Root);

@@ -25,6 +25,9 @@ const CLINIC: &str = r#"
         pharmacySettings: String
         pharmacyAddress: String
         statusUpdate(id: ID!): Note
+        scheduler: String
+        scheduleOrError(id: ID!): Note
+        schedulesOrError: Note
     }
     type Mutation {
         patientNoteCreate(text: String!): Note
@@ -145,6 +148,8 @@ fn one_differs_from_many() {
         ("show the patients", "patients"),
         ("what are the names of this patient?", "patient"),
         ("delete all these patients", "patientBulkDelete"),
+        ("list schedules", "schedulesOrError"),
+        ("show this schedule", "scheduleOrError"),
     ]);
 }
 

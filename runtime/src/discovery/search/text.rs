@@ -35,6 +35,10 @@ pub(super) fn stem(word: &str) -> String {
     if let Some(whole) = [singular, plain].into_iter().find(|form| UNSTEMMED.has(form)) {
         return whole.into();
     }
+    // A `scheduler` is no `schedule`.
+    if singular.len() > 6 && (singular.ends_with("er") || singular.ends_with("or")) {
+        return singular.into();
+    }
     // The stemmer knows only the American spelling of these endings.
     let american = ["ise", "ised", "ises", "ising", "isation", "isations"].iter().find_map(|end| {
         let root = plain.strip_suffix(end).filter(|root| root.len() > 3)?;
