@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::examples::Example;
 use crate::guesses::{self, Guess};
-use crate::search::weights::{Number, TABLES, Trait, Weights};
+use crate::search::weights::{Labelled, Number, TABLES, Trait, Weights};
 use crate::tape::{self, Traced};
 
 const EPOCHS: usize = 12;
@@ -50,7 +50,7 @@ pub fn fit(examples: &[Example]) -> Weights<'_, f32> {
 }
 
 /// A guess for every cell, and where the labelled rows start: those of the cues, and all.
-fn rows(examples: &[Example]) -> (Vec<Guess>, [Arc<HashMap<&str, usize>>; 2]) {
+fn rows(examples: &[Example]) -> (Vec<Guess>, [Labelled<'_>; 2]) {
     let mut guesses = Vec::new();
     for (table, rows, columns) in TABLES {
         for row in *rows {

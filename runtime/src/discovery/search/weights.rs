@@ -157,12 +157,14 @@ const fn start(table: usize) -> usize {
     }
 }
 
+pub(crate) type Labelled<'a> = Arc<HashMap<&'a str, usize>>;
+
 pub(crate) struct Weights<'a, N> {
     /// The tables row by row, and then the labelled rows.
     pub cells: Vec<N>,
     /// Where each labelled row starts. That of a cue has a cell for each [`Trait`]. That of an
     /// entry of the thesaurus has one: the factor for its sureness.
-    pub labelled: Arc<HashMap<&'a str, usize>>,
+    pub labelled: Labelled<'a>,
 }
 
 pub(crate) static FITTED: LazyLock<Weights<f32>> = LazyLock::new(|| {
