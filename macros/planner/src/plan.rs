@@ -22,7 +22,7 @@ pub struct Plan {
     pub schema_budget: usize,
     /// Whether the options publish the mutation root.
     pub publishes_mutations: bool,
-    /// Fields that gave no tool.
+    /// Fields that gave no tool, and filters that no tool takes.
     pub left_out: Vec<Remark>,
     /// The scalars that still wait for [`fill_scalars`](crate::fill_scalars).
     #[serde(default)]

@@ -8,7 +8,7 @@ use crate::footprint::Recorder;
 use crate::levels::{Level, Levels};
 use crate::operations::{self, Operation};
 use crate::report::Report;
-use crate::schema::{Kind, Mask, Target, TypeDef, TypeId};
+use crate::schema::{Field, Kind, Mask, Target, TypeDef, TypeId};
 use crate::table::Table;
 use crate::view::{self, View};
 use crate::{
@@ -55,7 +55,13 @@ pub fn plan(schema: &Schema, options: &Options) -> Planned {
         options.roots.iter().map(|root| Level::new(schema, &root.settings, only_root, &report));
     let roots: Vec<_> = roots.collect();
     let shared_levels = [&top].into_iter().chain(roots.iter().filter(|_| only_root));
-    let shared_hide = sorted(shared_levels.flat_map(|level| level.hide.iter().copied()));
+    let is_revealed =
+        |field: &Field| shared_levels.clone().any(|level| level.reveal.contains(&field.id));
+    let mut probes = facts.probes();
+    probes.retain(|probe| !probe.secret.is_some_and(is_revealed));
+    let hidden = shared_levels.clone().flat_map(|level| level.hide.iter().copied());
+    let shared_hide =
+        sorted(hidden.chain(probes.iter().map(|probe| Target::Field(probe.input.id))));
     let shared = Rc::new(View::new(&facts, shared_hide.clone(), Vec::new()));
     let open_scalars = open_scalars(schema, &options.scalars, &report);
     let operations = operations::load(schema, &options.operations, &report);
@@ -101,6 +107,10 @@ pub fn plan(schema: &Schema, options: &Options) -> Planned {
     for operation in &operations {
         planner.publish_operation(operation, &top, &published);
     }
+
+    probes
+        .retain(|probe| planner.table.has(probe.input.owner) || schema.is_root(probe.input.owner));
+    planner.plan.left_out.extend(probes.iter().map(|probe| probe.remark(schema)));
 
     top.check_used(schema, "any tool", &report);
     for (kind, root, level) in &published {

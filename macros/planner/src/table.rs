@@ -37,6 +37,11 @@ impl<'s> Table<'s> {
         member
     }
 
+    /// Whether any tool takes this type.
+    pub fn has(&self, id: TypeId) -> bool {
+        self.shapes[id].is_some()
+    }
+
     /// The place of an input member in the tables, if it has one.
     pub fn locate(&self, member: &Field) -> Option<(usize, String)> {
         match self.shapes[member.owner] {

@@ -196,6 +196,12 @@ tables! {
     MINTING_VERBS = "create generate issue new refresh regenerate renew rotate";
     /// First words of secrets that a write has ended, not made.
     SPENT = "deleted removed revoked";
+    /// Words of a filter that tests part of a text, or its order.
+    COMPARISONS = "begins between contains endswith ends ge greater gt gte icontains iendswith ilike
+        includes iregex istartswith le less like lt lte matches nlike prefix regex regexp similar
+        starts startswith suffix";
+    /// The other words that such a filter's name may have.
+    COMPARISON_FILLERS = "case equal fold has ignore insensitive not or than to with";
     /// Words that make a token a page token.
     PAGE_TOKEN_WORDS = "continuation cursor next page pagination paging prev previous";
 

@@ -5,6 +5,7 @@
 
 mod bars;
 mod namespaces;
+mod probes;
 
 use std::cell::OnceCell;
 

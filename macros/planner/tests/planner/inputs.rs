@@ -264,3 +264,54 @@ fn a_member_can_be_hidden_from_one_tool() {
             && plan.tools[1].hidden_members.is_empty()
     );
 }
+
+const ACCOUNTS: &str = "
+    type Query {
+        accounts(where: AccountFilter, after: AccountCursor, tokenContains: String): [Account!]!
+        keys(where: api_key_bool_exp): [api_key!]!
+    }
+    type Account { id: ID!  name: String  token: String }
+    type api_key { id: ID!  key: String }
+    input AccountFilter {
+        name: Text  token: Text  resetPasswordToken: Text  apiKey: api_key_bool_exp
+        token_not_starts_with: String  nameStartsWith: String  tokenStartsAt: String  password: String
+    }
+    input AccountCursor { id: ID  token: String }
+    input api_key_bool_exp { id: Text  key: Text }
+    input Text { _eq: String  _like: String }
+";
+
+fn members(plan: &Plan, input: &str) -> String {
+    let object = plan.inputs.objects.iter().find(|object| object.name == input).unwrap();
+    object.members.iter().map(|member| &*member.name).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn no_filter_spells_out_a_secret() {
+    let plan = planned(ACCOUNTS, &with(|options| options.roots.truncate(1)));
+    let kept = "name apiKey nameStartsWith tokenStartsAt password";
+    assert_eq!(members(&plan, "AccountFilter"), kept);
+    assert_eq!(members(&plan, "AccountCursor"), "id");
+    assert_eq!(members(&plan, "api_key_bool_exp"), "id");
+    assert!(!plan.tools[0].operation.contains("tokenContains"));
+    let remark =
+        plan.left_out.iter().find(|remark| remark.subject == "Query.accounts.tokenContains");
+    assert_eq!(remark.unwrap().overrule.as_deref(), Some("reveal(Account.token)"));
+}
+
+#[test]
+fn the_owner_may_filter_by_a_secret() {
+    let revealing = with(|options| {
+        options.roots.truncate(1);
+        options.settings.reveal = coordinates("Account.token");
+    });
+    let plan = planned(ACCOUNTS, &revealing);
+    assert_eq!(members(&plan, "AccountCursor"), "id token");
+    assert_eq!(members(&plan, "api_key_bool_exp"), "id");
+
+    let mut fixing =
+        on_query("keys", |tool| tool.settings.fixed = value("where", r#"{key: {_like: "a%"}}"#));
+    fixing.roots.truncate(1);
+    let supplied = json!(get(&planned(ACCOUNTS, &fixing), "keys").supplied);
+    assert_eq!(supplied, json!([["where", {"Fixed": {"key": {"_like": "a%"}}}]]));
+}
