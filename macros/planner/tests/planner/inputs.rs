@@ -314,4 +314,11 @@ fn the_owner_may_filter_by_a_secret() {
     fixing.roots.truncate(1);
     let supplied = json!(get(&planned(ACCOUNTS, &fixing), "keys").supplied);
     assert_eq!(supplied, json!([["where", {"Fixed": {"key": {"_like": "a%"}}}]]));
+
+    let mut fixing =
+        on_query("accounts", |tool| tool.settings.fixed = value("tokenContains", "\"a\""));
+    fixing.roots.truncate(1);
+    let plan = planned(ACCOUNTS, &fixing);
+    assert_eq!(json!(plan.tools[0].supplied), json!([["tokenContains", {"Fixed": "a"}]]));
+    assert!(plan.tools[0].operation.contains("tokenContains: $tokenContains"));
 }

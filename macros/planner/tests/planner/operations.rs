@@ -140,3 +140,19 @@ fn a_bad_file_gets_one_message_with_its_place() {
         one_mistake(SDL, &files(texts), expected);
     }
 }
+
+#[test]
+fn an_operation_may_spell_out_a_filter_on_a_secret() {
+    let sdl = "
+        type Query { books(where: BookFilter): [Book!]! }
+        type Book { id: ID!  token: String }
+        input BookFilter { id: Text  token: Text }
+        input Text { _like: String }
+    ";
+    let spelled = "query Spelled($t: String) { books(where: {token: {_like: $t}}) { id } }";
+    let whole = "query Whole($where: BookFilter) { books(where: $where) { id } }";
+    let plan = planned(sdl, &files(&[spelled, whole]));
+    assert!(plan.tools[0].operation.contains("{token: {_like: $t}}"));
+    let filter = input(&plan.tools[1]).to_string();
+    assert!(filter.contains("_like") && !filter.contains("token"), "{filter}");
+}
