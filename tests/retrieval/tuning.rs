@@ -1,5 +1,5 @@
-//! The requests that the search is tuned on. Writers who work apart still word a common request
-//! alike, and such a request is no fair test.
+//! The requests that the search is tuned on. A model words a common request much the same way each
+//! time, and such a request is no fair test.
 
 use std::collections::HashSet;
 

@@ -1,4 +1,4 @@
-//! Fits the weights of the tool search to labelled requests, and rewrites the files in its `fitted` folder.
+//! Fits the weights of the tool search to labelled requests, and rewrites its `fitted` folder.
 //!
 //! ```text
 //! cargo run --release -p fit -- FOLDER REQUESTS.tsv...

@@ -46,10 +46,10 @@ tables! {
     QUOTE_OPENINGS = "about called entitled named regarding saying titled";
     /// Fields that only wrap the records of a page.
     WRAPPERS = "data edges items node nodes results";
-    /// Words whose ending is part of their meaning: `customer` is not a form of `custom`.
-    UNSTEMMED = "accounting activity authority authorization billing booking collection customer
-        department emailer experiment initiative listing marketing meeting organization posting
-        production promotion setting training universe";
+    /// Words whose ending is part of their meaning: `accounting` is not a form of `account`.
+    UNSTEMMED = "accounting activity authority authorization billing booking collection department
+        experiment initiative listing marketing meeting organization posting production promotion
+        setting training universe";
 
     /// Words that may stand before the verb of a command.
     PREAMBLES = "actually ahead also and batch bulk d first go going gonna have help hey hi i just
@@ -207,8 +207,15 @@ pub(super) fn is_everyday_verb(verb: &str) -> bool {
 
 /// Whether the verb means no more than that.
 pub(super) fn is_plain_verb(verb: &str) -> bool {
-    let plain = [&CREATING_NAMES, &UPDATING_NAMES, &DELETING_NAMES, &VAGUE_VERBS, &FILLERS];
-    ["list", "mark"].contains(&verb) || plain.iter().any(|table| table.has(verb))
+    is_plain_name(verb)
+        || VAGUE_VERBS.has(verb)
+        || FILLERS.has(verb)
+        || ["list", "mark"].contains(&verb)
+}
+
+/// Whether a word of a name says no more than create, update or delete.
+pub(super) fn is_plain_name(word: &str) -> bool {
+    [&CREATING_NAMES, &UPDATING_NAMES, &DELETING_NAMES].iter().any(|table| table.has(word))
 }
 
 pub(super) fn is_undoing(verb: &str) -> bool {

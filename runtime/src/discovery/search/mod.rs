@@ -27,9 +27,9 @@ impl Index {
         let is_named = |position: &usize| {
             !request.joined.is_empty() && self.tools[*position].joined == request.joined
         };
-        hits.retain(|(position, _)| !is_named(position));
+        let named: Vec<_> = (0..self.tools.len()).filter(is_named).collect();
+        hits.retain(|(position, _)| !named.contains(position));
         hits.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        let named = (0..self.tools.len()).filter(is_named);
-        named.chain(hits.into_iter().map(|(position, _)| position)).collect()
+        named.into_iter().chain(hits.into_iter().map(|(position, _)| position)).collect()
     }
 }

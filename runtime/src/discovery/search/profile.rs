@@ -33,7 +33,7 @@ axis! {
         Batch,
         /// It is about the caller.
         Personal,
-        /// A read that searches or counts.
+        /// A read that searches.
         Search,
         /// Every tool has this one.
         Any,
@@ -141,10 +141,10 @@ fn verb(name: &[String]) -> Option<usize> {
     let rank = |at: usize| {
         let word = name[at].as_str();
         match () {
-            () if at == 0 && (is_plain(word) || NAME_VERBS.has(word)) => Some(0),
+            () if at == 0 && (is_plain_name(word) || NAME_VERBS.has(word)) => Some(0),
             // `update` is a noun in `statusUpdateCreate`.
             () if UPDATING_NAMES.has(word) => Some(2),
-            () if is_plain(word) => Some(1),
+            () if is_plain_name(word) => Some(1),
             () if NAME_VERBS.has(word) || is_undoing(word) => {
                 Some(if at + 1 == name.len() { 1 } else { 3 })
             }
@@ -153,10 +153,6 @@ fn verb(name: &[String]) -> Option<usize> {
     };
     let last_best = (0..name.len()).rev().filter_map(|at| Some((rank(at)?, at)));
     last_best.min_by_key(|&(rank, _)| rank).map(|(_, at)| at)
-}
-
-fn is_plain(word: &str) -> bool {
-    [&CREATING_NAMES, &UPDATING_NAMES, &DELETING_NAMES].iter().any(|table| table.has(word))
 }
 
 fn ends_in_plural(name: &[String]) -> bool {
@@ -218,7 +214,7 @@ fn write_traits(tool: &ToolPlan, name: &[String], verb: Option<usize>) -> Vec<Tr
 fn parts(name: &[String], verb: Option<usize>) -> Vec<Part> {
     let phrase = (1..name.len()).find(|&at| PREPOSITIONS.has(&name[at])).unwrap_or(name.len());
     let part = |(at, word): (usize, &String)| match word.as_str() {
-        word if verb == Some(at) && is_plain(word) => Part::PlainVerb,
+        word if verb == Some(at) && is_plain_name(word) => Part::PlainVerb,
         _ if verb == Some(at) => Part::Verb,
         word if NAME_FILLERS.has(word) || BATCH_NAMES.has(word) => Part::Filler,
         "list" if at == 0 => Part::Filler,

@@ -71,7 +71,7 @@ impl Request {
     pub fn read(query: &str, index: &Index) -> Self {
         let query: String = query.chars().take(MOST_CHARS).collect();
         let sentence = Sentence::parse(&query);
-        let undoes = sentence.mentions(&NEGATIONS)
+        let undoes = sentence.has_negation
             || sentence.clauses.iter().any(|clause| DELETING_VERBS.has(&clause.verb));
         let words = sentence.words.iter();
         let mut concepts: Vec<_> = words.map(|word| Concept::of(word, undoes, index)).collect();
@@ -145,7 +145,7 @@ fn add_implied(sentence: &Sentence, concepts: &mut Vec<Concept>, index: &Index) 
             && words.iter().any(|word| word.role == Some(Role::Target))
     });
     let implied = [
-        (sentence.mentions(&FIRST_PERSON), Role::Speaker, "myself"),
+        (sentence.mentions_speaker, Role::Speaker, "myself"),
         (places, Role::Contents, "contents"),
     ];
     for (_, role, word) in implied.into_iter().filter(|(holds, ..)| *holds) {

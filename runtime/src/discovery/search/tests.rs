@@ -232,13 +232,10 @@ fn any_order_of_words_gives_each_tool_at_most_once() {
     let words = "can you turn off and stop this that patients, who un é@ don't 's \" of out to re- #1 \
         a/b following ward's ? put it quickly about 12 I need do away";
     let words: Vec<_> = words.split(' ').collect();
-    let mut seed = 1_usize;
+    let mut random = fastrand::Rng::with_seed(1);
     for length in (0..5000).map(|round| 1 + round % 9) {
-        let mut pick = || {
-            seed = seed * 48_271 % 2_147_483_647;
-            words[seed % words.len()]
-        };
-        let query = (0..length).map(|_| pick()).collect::<Vec<_>>().join(" ");
+        let query: Vec<_> = (0..length).map(|_| words[random.usize(..words.len())]).collect();
+        let query = query.join(" ");
         let hits = index.search(&query);
         assert_eq!(hits.iter().collect::<HashSet<_>>().len(), hits.len(), "{query}");
         assert!(

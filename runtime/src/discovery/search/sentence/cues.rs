@@ -3,7 +3,7 @@
 
 use super::super::grammar::*;
 use super::super::text::is_plural;
-use super::{Clause, Mood, Role, Sentence, Word};
+use super::{Clause, Mood, Role, Sentence, Word, mentions};
 
 impl Sentence {
     /// Its cues, as `cues.txt` labels them. Rare ones have no row there.
@@ -18,19 +18,16 @@ impl Sentence {
                 cues.push(kind);
             }
         }
-        let markers = [
-            ("batch", &BATCH_MARKERS),
-            ("negation", &NEGATIONS),
-            ("speaker", &FIRST_PERSON),
-            ("stream", &STREAM_MARKERS),
-        ];
-        let found = markers.into_iter().filter(|(_, table)| self.mentions(table));
-        cues.extend(found.map(|(cue, _)| cue.into()));
         // "Subscribe to order events" is no write.
-        let follows = self.clauses.iter().any(|clause| FOLLOWING_VERBS.has(&clause.verb));
-        if follows && self.words.iter().any(|word| word.text == "events") {
-            cues.push("stream".into());
-        }
+        let follows_events = self.clauses.iter().any(|clause| FOLLOWING_VERBS.has(&clause.verb))
+            && self.words.iter().any(|word| word.text == "events");
+        let markers = [
+            ("batch", mentions(&self.words, &BATCH_MARKERS)),
+            ("negation", self.has_negation),
+            ("speaker", self.mentions_speaker),
+            ("stream", follows_events || mentions(&self.words, &STREAM_MARKERS)),
+        ];
+        cues.extend(markers.into_iter().filter(|(_, holds)| *holds).map(|(cue, _)| cue.into()));
         cues.sort_unstable();
         cues.dedup();
         cues

@@ -61,6 +61,9 @@ axis! {
 pub(super) struct Sentence {
     pub words: Vec<Word>,
     pub clauses: Vec<Clause>,
+    /// Whether it turns an action into its opposite, anywhere.
+    pub has_negation: bool,
+    pub mentions_speaker: bool,
 }
 
 impl Sentence {
@@ -76,13 +79,15 @@ impl Sentence {
                 words[head].role = Some(Role::Antecedent);
             }
         }
-        Self { words, clauses }
+        let has_negation = mentions(&words, &NEGATIONS);
+        let mentions_speaker = mentions(&words, &FIRST_PERSON);
+        Self { words, clauses, has_negation, mentions_speaker }
     }
+}
 
-    /// Whether it has one of the table's phrases.
-    pub fn mentions(&self, table: &Table) -> bool {
-        (0..self.words.len()).any(|at| word::opening(&self.words[at..], table).is_some())
-    }
+/// Whether the words have one of the table's phrases.
+fn mentions(words: &[Word], table: &Table) -> bool {
+    (0..words.len()).any(|at| word::opening(&words[at..], table).is_some())
 }
 
 fn give_roles(clause: &Clause, words: &mut [Word]) {
